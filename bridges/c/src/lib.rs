@@ -1,0 +1,1 @@
+//! The C interface of the lazuli trait solver.

@@ -1,0 +1,1 @@
+//! The lazuli trait solver behind chalk's interface.

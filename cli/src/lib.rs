@@ -1,0 +1,1 @@
+//! Ask why a Rust trait bound holds or fails.

@@ -1,0 +1,1 @@
+//! Rust source, Cargo packages and the standard library, lowered to lazuli's IR.

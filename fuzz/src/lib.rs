@@ -1,0 +1,1 @@
+//! Hunts for ambiguity and unsoundness in lazuli.

@@ -1,0 +1,1 @@
+//! What lazuli's front end hands to its checks: sources, diagnostics, items and bodies.

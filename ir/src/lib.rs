@@ -1,0 +1,1 @@
+//! Types, predicates and declarations for the lazuli trait solver.

@@ -1,0 +1,1 @@
+//! A borrow checker on the lazuli trait solver.

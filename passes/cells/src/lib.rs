@@ -1,0 +1,1 @@
+//! Translates Rust with mutable references to Scala with mutable cells.

@@ -1,0 +1,1 @@
+//! Puts compile-time strings into CodeView debug info.

@@ -1,0 +1,1 @@
+//! A Rust trait solver with lazy normalization.

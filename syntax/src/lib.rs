@@ -1,0 +1,1 @@
+//! Parsing, macro expansion and name resolution for lazuli.

@@ -1,0 +1,1 @@
+//! The regression corpus of lazuli.

@@ -1,0 +1,1 @@
+//! Item checks, body inference and monomorphization on the lazuli trait solver.
