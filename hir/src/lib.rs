@@ -1,5 +1,6 @@
 //! What lazuli's front end hands to its checks: sources, diagnostics, items and bodies.
 
+pub mod body;
 pub mod diagnostic;
 mod hir;
 mod item;
