@@ -1,0 +1,13 @@
+//! Parsing: rust-analyzer's lexer and parser, driven into this crate's own tree.
+
+mod build;
+mod entry;
+mod goal;
+mod input;
+mod lexer;
+mod nesting;
+
+pub(crate) use entry::{parse, prefix_len};
+pub(crate) use goal::parse_goal;
+pub(crate) use lexer::{Origin, lex, lex_into};
+pub(crate) use nesting::too_deep;
