@@ -6,19 +6,11 @@
 
 use index_vec::IndexVec;
 pub use lazuli_hir::body::{
-    BinaryOp, FieldIndex, LabelId, Literal, LocalId, LogicalOp, LoopSource, MatchSource, UnaryOp,
-    VariantIndex, WrittenTy,
+    Arm, BinaryOp, ExprId, FieldIndex, LabelId, Literal, LocalId, LogicalOp, LoopSource,
+    MatchSource, PatId, UnaryOp, VariantIndex, WrittenTy,
 };
 use lazuli_ir::{AliasId, ClosureId, Const, DefId, Mutability, Name, Span, Term, Ty};
 
-index_vec::define_index_type! {
-    /// An expression of one typed body.
-    pub struct ExprId = u32;
-}
-index_vec::define_index_type! {
-    /// A pattern of one typed body.
-    pub struct PatId = u32;
-}
 
 /// The body of a function, const or static that has no type error, with the closures in it.
 #[derive(Clone, Debug)]
@@ -29,9 +21,9 @@ pub struct TypedBody {
     pub params: Vec<PatId>,
     /// The outermost expression. Where the return type has opaque types, it has their hidden types.
     pub value: ExprId,
-    /// Every expression. Each is used once.
+    /// Every expression. Each is used at most once, and what is written keeps its id.
     pub exprs: IndexVec<ExprId, Expr>,
-    /// Every pattern. Each is used once.
+    /// Every pattern. Each is used at most once, and what is written keeps its id.
     pub pats: IndexVec<PatId, Pat>,
     /// Every variable, those of closures included.
     pub locals: IndexVec<LocalId, Local>,
@@ -247,15 +239,6 @@ pub enum Stmt {
     Expr(ExprId),
 }
 
-/// `pat if guard => body`
-#[derive(Clone, Copy, Debug)]
-#[allow(missing_docs)]
-pub struct Arm {
-    pub pat: PatId,
-    pub guard: Option<ExprId>,
-    pub body: ExprId,
-}
-
 /// A closure or an `async` block.
 #[derive(Clone, Debug)]
 pub struct Closure {
@@ -263,6 +246,8 @@ pub struct Closure {
     pub id: ClosureId,
     /// `move`
     pub is_move: bool,
+    /// `async |..|`. Its future may borrow from what it captures, which its signature does not say.
+    pub is_async: bool,
     /// Its parameters.
     pub params: Vec<PatId>,
     /// What is written of a closure's signature, as a function pointer type with holes.
@@ -270,7 +255,7 @@ pub struct Closure {
     /// Its body.
     pub body: ExprId,
     /// What it captures, in the order of its type's tuple. No place is a prefix of another, and
-    /// each outer place that the body uses has one as its prefix.
+    /// each outer place that the body uses has one as its prefix. To match `_` is no use.
     pub captures: Vec<Capture>,
 }
 
