@@ -26,6 +26,19 @@ impl SourceMap {
         FileId::new(self.files.push(SourceFile::new(path.into())))
     }
 
+    /// Says that a file is generated, and how to find the code that it was generated from.
+    pub fn set_origin(&self, id: FileId, origin: impl Origin + 'static) {
+        if let Some(file) = self.file(id) {
+            file.origin.get_or_init(|| Box::new(origin));
+        }
+    }
+
+    /// The place to show the user: where generated code was written, if that can be found.
+    pub fn original(&self, span: Span) -> Span {
+        let origin = self.file(span.file).and_then(|file| file.origin.get());
+        origin.and_then(|origin| origin.locate(self, span)).unwrap_or(span)
+    }
+
     /// The file with this id. Returns `None` for the file of [`Span::NONE`].
     pub fn file(&self, id: FileId) -> Option<&SourceFile> {
         self.files.get(id.index())
@@ -36,15 +49,23 @@ impl SourceMap {
         self.file(span.file)?.text()?.get(span.start as usize..span.end as usize)
     }
 
-    /// Where `span` starts, if its file can be read.
+    /// Where the [original](Self::original) of `span` starts, if its file can be read.
     pub fn location(&self, span: Span) -> Option<Location<'_>> {
+        let span = self.original(span);
         self.file(span.file)?.location(span.start)
     }
 
-    /// Where `span` ends, if its file can be read.
+    /// Where the [original](Self::original) of `span` ends, if its file can be read.
     pub fn end_location(&self, span: Span) -> Option<Location<'_>> {
+        let span = self.original(span);
         self.file(span.file)?.location(span.end)
     }
+}
+
+/// Finds where the code of a generated file was written.
+pub trait Origin: fmt::Debug + Send + Sync {
+    /// The span in another file of `sources` that `span` was generated from.
+    fn locate(&self, sources: &SourceMap, span: Span) -> Option<Span>;
 }
 
 /// One source file.
@@ -53,11 +74,12 @@ pub struct SourceFile {
     path: PathBuf,
     text: OnceLock<Option<String>>,
     line_starts: OnceLock<Vec<u32>>,
+    origin: OnceLock<Box<dyn Origin>>,
 }
 
 impl SourceFile {
     fn new(path: PathBuf) -> Self {
-        Self { path, text: OnceLock::new(), line_starts: OnceLock::new() }
+        Self { path, text: OnceLock::new(), line_starts: OnceLock::new(), origin: OnceLock::new() }
     }
 
     /// The path as it is shown to the user.

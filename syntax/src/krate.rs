@@ -12,7 +12,8 @@ use crate::cfg::Cfg;
 use crate::collect::{Collected, Collector, macro_rules_tokens, visibility};
 use crate::item::{Config, Item};
 use crate::resolve::{
-    Expected, Export, Namespace, Path, Privacy, Res, Resolved, Scopes, Upstream, Visibility,
+    Expected, Export, MacroSource, Namespace, Path, Privacy, Res, Resolved, Scopes, Upstream,
+    Visibility,
 };
 use crate::tree::{Ast, Node, NodeId, ScopeId};
 
@@ -180,5 +181,33 @@ impl Crate {
     /// The rules of one of this crate's macros, as text.
     pub fn macro_text(&self, item: &Item) -> String {
         self.ast.print(macro_rules_tokens(self.node(item.node)))
+    }
+}
+
+/// A crate is upstream of the next, together with all that is upstream of itself.
+impl Upstream for Crate {
+    fn lookup(&self, module: DefId, name: &str, namespace: Namespace) -> Option<(Res, Visibility)> {
+        let binding = self.scopes.query().in_module(module, name, namespace)?;
+        Some((binding.res, binding.visibility))
+    }
+
+    fn bindings(&self, module: DefId) -> Vec<Export> {
+        self.scopes.module_bindings(module)
+    }
+
+    fn macro_source(&self, def: DefId) -> Option<MacroSource> {
+        let Some(item) = self.item(def) else { return self.scopes.upstream.macro_source(def) };
+        Some(MacroSource::Rules {
+            krate: self.scopes.root,
+            edition: self.edition(),
+            text: self.macro_text(item),
+        })
+    }
+
+    fn crate_named(&self, name: &str) -> Option<DefId> {
+        self.scopes
+            .upstream
+            .crate_named(name)
+            .or((self.root().name == name).then_some(self.scopes.root))
     }
 }

@@ -39,6 +39,7 @@ pub use file::read_source;
 pub use item::{Config, Item};
 pub use krate::Crate;
 pub use lazuli_hir::Edition;
+pub use parse::token_ranges;
 pub use ra_ap_parser::SyntaxKind;
 pub use resolve::{
     Expected, Export, ItemKind, MacroSource, Namespace, Primitive, Res, Resolved, Upstream,

@@ -69,7 +69,7 @@ impl Collector<'_> {
                 }
             }
             None if self.config.expanded => return,
-            None if matches!(target, "test" | "proc_macro") => {
+            None if target == "test" => {
                 let message = format!(
                     "the crate `{target}` is not part of the model of the standard library"
                 );
@@ -89,7 +89,7 @@ impl Collector<'_> {
             self.config.externs.iter().find(|(given, _)| given == name).map(|&(_, root)| root);
         given.or_else(|| match name {
             "self" => Some(self.out.scopes.root),
-            "core" | "alloc" | "std" => self.out.scopes.upstream.crate_named(name),
+            "core" | "alloc" | "std" | "proc_macro" => self.out.scopes.upstream.crate_named(name),
             _ => None,
         })
     }

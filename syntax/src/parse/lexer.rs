@@ -145,3 +145,12 @@ fn check_delimiters(tokens: &[Token]) -> Result<()> {
         None => Ok(()),
     }
 }
+
+/// The byte range of each token of any text, with operators split into characters.
+pub fn token_ranges(text: &str) -> Vec<std::ops::Range<usize>> {
+    let lexed = LexedStr::new(parser_edition(Edition::default()), text);
+    (0..lexed.len())
+        .filter(|&index| !lexed.kind(index).is_trivia())
+        .map(|index| lexed.text_range(index))
+        .collect()
+}

@@ -9,5 +9,6 @@ mod nesting;
 
 pub(crate) use entry::{parse, prefix_len};
 pub(crate) use goal::parse_goal;
+pub use lexer::token_ranges;
 pub(crate) use lexer::{Origin, lex, lex_into};
 pub(crate) use nesting::too_deep;

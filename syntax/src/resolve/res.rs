@@ -105,7 +105,7 @@ pub struct Export {
 }
 
 /// The definition of another crate's macro.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum MacroSource {
     /// One of the standard library's, by name. This crate has its own expansions for those.
     Standard(SmolStr),
