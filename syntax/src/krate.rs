@@ -51,6 +51,13 @@ impl Crate {
         self.has_syntax_errors
     }
 
+    /// The first such error as one line, for a crate whose errors are not shown otherwise.
+    pub fn syntax_error(&self, sources: &SourceMap) -> Option<String> {
+        let error = self.diagnostics.first().filter(|_| self.has_syntax_errors)?;
+        let place = sources.location(error.span()).map(|place| format!("{place}: "));
+        Some(place.unwrap_or_default() + &error.message)
+    }
+
     /// Its edition.
     pub fn edition(&self) -> Edition {
         self.scopes.edition
@@ -166,6 +173,11 @@ impl Crate {
         self.module_scope(module)
             .map(|scope| self.scopes.query().bindings(scope, is_public))
             .unwrap_or_default()
+    }
+
+    /// The names that one of this crate's modules or enums declares, as opposed to imports.
+    pub fn declared_in(&self, module: DefId) -> impl Iterator<Item = Export> {
+        self.module_scope(module).into_iter().flat_map(|scope| self.scopes.declared(scope))
     }
 
     /// The module whose names are in scope everywhere.

@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use super::path::Path;
-use super::res::{ItemKind, Namespace, Res, Upstream, Visibility};
+use super::res::{Export, ItemKind, Namespace, Res, Upstream, Visibility};
 use crate::tree::ScopeId;
 
 /// All scopes of a crate.
@@ -166,6 +166,15 @@ impl Scopes {
         let earlier = *slot;
         slot.get_or_insert(new);
         earlier
+    }
+
+    pub fn declared(&self, scope: ScopeId) -> impl Iterator<Item = Export> {
+        self.scope(scope).names.iter().flat_map(|(name, names)| {
+            Namespace::ALL.into_iter().filter_map(|namespace| {
+                let Definition { res, visibility, .. } = names.defined[namespace as usize]?;
+                Some(Export { name: name.clone(), namespace, res, visibility })
+            })
+        })
     }
 
     /// Adds an import under `name`, or a glob if there is none.
