@@ -1,0 +1,182 @@
+//! Checking a loaded crate, and answering goals in it.
+
+use itertools::Itertools;
+use lazuli::{Answer, DefId, Interned, Options, Predicate, PredicateKind, Solver};
+use lazuli_frontend::{Goal, Session};
+use lazuli_hir::{Diagnostic, Level};
+use lazuli_typeck::explain::Step;
+use lazuli_typeck::goal::{self, Reply, Setting};
+use lazuli_typeck::{Checker, Cx, check_items, explain, map_in_order};
+
+use crate::answer::{Answered, Verdict};
+
+/// An answer is printed in full up to about this many constructors.
+const ANSWER_LIMIT: usize = 10_000;
+
+/// How much of a crate to check.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Depth {
+    /// All but the bodies of functions, consts and statics.
+    Items,
+    /// Everything. The session must have been loaded with its bodies.
+    Bodies,
+}
+
+/// Where goals are asked, and how much is said of them.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Place {
+    /// The item or module in which names resolve and whose clauses are assumed; else the root.
+    pub within: Option<DefId>,
+    /// Whether to fill in [`Answered::reasons`].
+    pub wants_reasons: bool,
+}
+
+/// A crate, with a solver for it.
+pub struct Analysis<'a> {
+    /// The crate.
+    pub session: &'a Session,
+    /// The solver's host.
+    pub checker: &'a Checker<'a>,
+    solver: Solver<'a>,
+}
+
+impl<'a> Analysis<'a> {
+    /// Analyses `session` with a new solver for `checker`.
+    pub fn new(session: &'a Session, checker: &'a Checker<'a>, options: Options) -> Analysis<'a> {
+        Analysis { session, checker, solver: checker.solver(options) }
+    }
+
+    /// Makes an analysis for the length of one call.
+    pub fn run<R>(session: &Session, options: Options, work: impl FnOnce(&Analysis<'_>) -> R) -> R {
+        let checker = Checker::new(&session.hir);
+        work(&Analysis::new(session, &checker, options))
+    }
+
+    /// What the checks take.
+    pub fn cx(&self) -> Cx<'_> {
+        self.checker.cx(&self.solver)
+    }
+
+    /// The crate's diagnostics, in source order.
+    pub fn check(&self, depth: Depth) -> Vec<Diagnostic> {
+        let (cx, mut all) = (self.cx(), self.session.diagnostics.clone());
+        // What was read of refused input is partial, so errors in it mean nothing.
+        if all.iter().any(|diagnostic| diagnostic.level == Level::Limit) {
+            all.retain(|diagnostic| diagnostic.level == Level::Limit);
+            return all;
+        }
+        all.extend(check_items(cx));
+        if depth == Depth::Bodies {
+            let owners =
+                cx.hir.local.items.iter().copied().filter(|&def| cx.hir.body(def).is_some());
+            let found = map_in_order(&owners.collect_vec(), |&owner| self.check_body(owner));
+            all.extend(found.into_iter().flatten());
+        }
+        in_source_order(all)
+    }
+
+    fn check_body(&self, owner: DefId) -> Vec<Diagnostic> {
+        self.checker.check_body(self.cx(), owner)
+    }
+
+    /// Whether a goal holds.
+    pub fn prove(&self, text: &str, place: Place) -> Answered {
+        match self.session.goal(text, place.within) {
+            Ok(goal) => self.proved(
+                text,
+                place,
+                &goal,
+                goal::prove(self.cx(), setting(&goal, place), &goal.value),
+            ),
+            Err(error) => Answered::unreadable(text, *error),
+        }
+    }
+
+    /// Whether a goal holds, with the tree of each of its predicates.
+    pub fn explain(&self, text: &str, place: Place) -> (Answered, Vec<Step>) {
+        match self.session.goal(text, place.within) {
+            Ok(goal) => {
+                let (reply, steps) =
+                    explain::explain(self.cx(), setting(&goal, place), &goal.value);
+                (self.proved(text, place, &goal, reply), steps)
+            }
+            Err(error) => (Answered::unreadable(text, *error), Vec::new()),
+        }
+    }
+
+    /// A type with its aliases resolved.
+    pub fn normalize(&self, text: &str, place: Place) -> Answered {
+        let goal = match self.session.ty(text, place.within) {
+            Ok(goal) => goal,
+            Err(error) => return Answered::unreadable(text, *error),
+        };
+        let reply = goal::normalize(self.cx(), setting(&goal, place), goal.value);
+        let verdict = self.verdict(reply.answer, self.cx().has_error(reply.value));
+        let ty = (verdict == Verdict::Yes).then(|| self.print(reply.value, goal.scope, place));
+        Answered { ty, reasons: reply.reasons, ..Answered::new(text, verdict) }
+    }
+
+    fn proved(
+        &self,
+        text: &str,
+        place: Place,
+        goal: &Goal<Vec<Predicate>>,
+        reply: Reply<Vec<Predicate>>,
+    ) -> Answered {
+        let (cx, predicates) = (self.cx(), &reply.value);
+        let verdict = self.verdict(reply.answer, predicates.iter().any(|&one| cx.has_error(one)));
+        // `T: Iterator<Item = u8>` says `T: Iterator` too.
+        let bound_by = |&one: &Predicate| match cx.program.predicate_kind(one) {
+            PredicateKind::Projection(alias, _) => {
+                cx.program.projection_trait_ref(alias).map(Predicate::from)
+            }
+            _ => None,
+        };
+        let implied = predicates.iter().filter_map(bound_by).collect_vec();
+        let has_unknowns = goal.unknowns.iter().any(|&sort| sort != lazuli::Sort::Region);
+        let solution = (has_unknowns && verdict != Verdict::No).then(|| {
+            let shown = predicates.iter().filter(|one| !implied.contains(one));
+            shown.map(|&one| self.print(one, goal.scope, place)).join(", ")
+        });
+        Answered { solution, reasons: reply.reasons, ..Answered::new(text, verdict) }
+    }
+
+    fn verdict(&self, answer: Answer, has_error: bool) -> Verdict {
+        match answer {
+            Answer::Yes if has_error => {
+                Verdict::Maybe("it depends on an item that has errors".to_owned())
+            }
+            Answer::Yes => Verdict::Yes,
+            Answer::No => Verdict::No,
+            Answer::Maybe(cause) => Verdict::Maybe(goal::reason(self.cx(), cause)),
+        }
+    }
+
+    /// Prints a term so that it parses back where the goal was asked.
+    fn print(&self, term: impl Interned, scope: Option<DefId>, place: Place) -> String {
+        let path = |def| self.session.path(def, place.within);
+        let show = self.session.hir.program.show(term).in_scope(scope).with_paths(&path);
+        show.limit(self.checker.type_limit.max(ANSWER_LIMIT)).to_string()
+    }
+}
+
+fn setting<T>(goal: &Goal<T>, place: Place) -> Setting<'_> {
+    Setting {
+        scope: goal.scope,
+        unknowns: &goal.unknowns,
+        span: goal.span,
+        wants_reasons: place.wants_reasons,
+    }
+}
+
+/// Sorts, and drops repeats and the ambiguities that faulty impls bring about.
+fn in_source_order(mut all: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let has_code = |diagnostic: &Diagnostic, codes: &[&str]| {
+        diagnostic.is_error() && diagnostic.code.is_some_and(|code| codes.contains(&code))
+    };
+    if all.iter().any(|diagnostic| has_code(diagnostic, &["E0119", "E0207", "E0751"])) {
+        all.retain(|diagnostic| !has_code(diagnostic, &["E0283", "E0284"]));
+    }
+    all.sort_by_key(|diagnostic| (diagnostic.span().file, diagnostic.span().start));
+    all.into_iter().unique_by(|one| (one.primary.clone(), one.message.clone())).collect()
+}

@@ -1,0 +1,56 @@
+//! The process: arguments in, exit status out.
+
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use clap::Parser;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+use crate::args::Cli;
+use crate::status::Status;
+use crate::verbs;
+
+/// Enough for source that is nested as deeply as the limits allow. Only what is used is paid for.
+const STACK_BYTES: usize = 256 << 20;
+
+/// Which binary was started.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Invoked {
+    /// `lazuli`
+    Directly,
+    /// `cargo lazuli`, whose source is the package around the working directory.
+    ByCargo,
+}
+
+/// Runs the command on the process's arguments.
+pub fn main(invoked: Invoked) -> ExitCode {
+    let mut words: Vec<_> = std::env::args_os().collect();
+    if invoked == Invoked::ByCargo && words.get(1).is_some_and(|word| word == "lazuli") {
+        words.remove(1);
+    }
+    let cli = Cli::parse_from(words);
+    let run = || start_log().and_then(|()| verbs::run(&cli));
+    match stacker::grow(STACK_BYTES, run) {
+        Ok(status) => status.into(),
+        Err(error) => {
+            let is_closed_pipe = error
+                .downcast_ref()
+                .is_some_and(|io: &std::io::Error| io.kind() == ErrorKind::BrokenPipe);
+            if !is_closed_pipe {
+                anstream::eprintln!("error: {error:#}");
+            }
+            Status::Refused.into()
+        }
+    }
+}
+
+/// Prints the solver's spans as a tree on standard error, if `LAZULI_LOG` asks for them.
+fn start_log() -> anyhow::Result<()> {
+    let Ok(filter) = std::env::var("LAZULI_LOG") else { return Ok(()) };
+    let filter: Targets = filter.parse().map_err(|error| anyhow::anyhow!("LAZULI_LOG: {error}"))?;
+    let tree = tracing_tree::HierarchicalLayer::new(2)
+        .with_indent_lines(true)
+        .with_writer(std::io::stderr);
+    Ok(tracing_subscriber::registry().with(filter).with(tree).try_init()?)
+}

@@ -1,0 +1,2 @@
+pub trait Remote<T = ()> {}
+pub struct Foreign<T>(pub T);

@@ -1,0 +1,117 @@
+//! An item's own parameters and where-clauses.
+
+use lazuli::{
+    Clause, ClauseId, ClauseRole, DefId, Env, Flags, Head, Param, ParamKind, Predicate, Sort,
+    Terms, Ty, TyKind,
+};
+use lazuli_hir::Diagnostic;
+
+use super::prover::Prover;
+use crate::context::Cx;
+
+/// The clauses are well-formed, and hold where nothing is left to choose.
+pub(super) fn check(prover: &mut Prover<'_>, out: &mut Vec<Diagnostic>) {
+    let (cx, def) = (prover.cx, prover.def);
+    let decl = cx.program.decl(def);
+    for param in &decl.params {
+        if let ParamKind::Const(ty) = param.kind {
+            check_const_param(prover, param, ty, out);
+        }
+    }
+    if decl.params.iter().any(|param| param.default.is_some()) {
+        check_defaults(prover);
+    }
+    for clause in decl.clauses.iter().filter(|clause| clause.role != ClauseRole::Implicit) {
+        prover.well_formed_as_written(clause.predicate, clause.span);
+    }
+    if !cx.has_feature("trivial_bounds") {
+        check_global_bounds(cx, def, out);
+    }
+}
+
+fn check_const_param(prover: &mut Prover<'_>, param: &Param, ty: Ty, out: &mut Vec<Diagnostic>) {
+    let cx = prover.cx;
+    if cx.has_feature("adt_const_params") || cx.has_feature("unsized_const_params") {
+        let Some(marker) = cx.hir.lang_item("const_param_ty") else { return };
+        let bound = cx.program.mk_trait(lazuli::TraitId(marker), &[ty.term()]);
+        return prover.require_as(bound, param.span, |error| error.code("E0741"));
+    }
+    let normal = cx.solver.normalize(prover.infer.env(), ty).unwrap_or(Ty::ERROR);
+    let is_allowed =
+        matches!(cx.program.kind(normal), TyKind::Scalar(scalar) if !scalar.is_float());
+    if !is_allowed && !cx.has_error(normal) {
+        let message =
+            format!("`{}` is forbidden as the type of a const parameter", cx.show(prover.def, ty));
+        out.push(
+            Diagnostic::error(param.span, message)
+                .note("only integers, `bool` and `char` are allowed"),
+        );
+    }
+}
+
+/// A default that mentions no parameter is well-formed, and meets the bounds that are on it alone.
+fn check_defaults(prover: &mut Prover<'_>) {
+    let (program, def) = (prover.cx.program, prover.def);
+    let decl = program.decl(def);
+    let mut args = program.identity_args(def);
+    let first = args.len() - decl.params.len();
+    for (param, arg) in decl.params.iter().zip(&mut args[first..]) {
+        let Some(default) = param.default else { continue };
+        if !program.has(default, Flags::PARAM) {
+            prover.well_formed_as_written(default, param.span);
+            *arg = default;
+        } else if let ParamKind::Const(ty) = param.kind {
+            prover.require(program.mk_const_has_type(default.as_const(), ty), param.span, None);
+        }
+    }
+    for (index, clause) in decl.clauses.iter().enumerate() {
+        let instance = program.instantiate(clause.predicate, &args);
+        let is_assumed = decl.clauses.iter().any(|other| other.predicate == instance);
+        if !is_assumed
+            && !program.has(instance, Flags::TY_PARAM)
+            && is_about_one_param(prover.cx, clause)
+        {
+            prover.require(
+                instance,
+                clause.span,
+                Some(ClauseId { owner: def, index: index as u32 }),
+            );
+        }
+    }
+}
+
+fn is_about_one_param(cx: Cx<'_>, clause: &Clause) -> bool {
+    let (mut params, mut has_region) = (Terms::new(), false);
+    cx.program.walk(clause.predicate, |term, node| {
+        has_region |= node.head.sort() == Sort::Region;
+        if matches!(node.head, Head::Param(..)) && !params.contains(&term) {
+            params.push(term);
+        }
+        true
+    });
+    params.len() <= 1 && !has_region
+}
+
+/// `where String: Copy` could never be met. A `for<..>` exempts a bound, even an unused one.
+fn check_global_bounds(cx: Cx<'_>, def: DefId, out: &mut Vec<Diagnostic>) {
+    let is_global = |clause: Predicate| {
+        !cx.program.has(clause, Flags::PARAM | Flags::BOUND)
+            && cx.program.head(clause) != Head::WellFormed
+    };
+    let higher_ranked = &cx.hir.written(def).higher_ranked;
+    let clauses = cx.program.decl(def).clauses.iter();
+    let mut global = clauses
+        .filter(|clause| is_global(clause.predicate))
+        .filter(|clause| !higher_ranked.iter().any(|bound| bound.contains(clause.span)))
+        .peekable();
+    if global.peek().is_none() {
+        return;
+    }
+    let mut prover = Prover::assuming(cx, def, Env::EMPTY, Vec::new());
+    for clause in global {
+        let note =
+            "a bound that mentions no parameter must hold, unless `trivial_bounds` is enabled";
+        prover.require_because(Some(clause.predicate), clause.span, note);
+    }
+    out.extend(prover.finish());
+}
