@@ -15,6 +15,9 @@ use crate::tree::{Ast, ContextId, Element, NodeId, Token, Tokens};
 /// around an `EQ2` (for `==`) or an `LTEQ` (for `<:`).
 pub(crate) fn parse_goal(ast: &mut Ast, tokens: &[Token]) -> Result<NodeId> {
     nesting::check(tokens)?;
+    if let Some((at, _)) = tokens.top_level().find(|&(_, kind)| kind == SEMICOLON) {
+        return Err(Diagnostic::error(tokens[at].span, "unexpected `;`").into());
+    }
     let start = ast.tokens.len();
     let mut predicates = Vec::new();
     for part in tokens.split_commas() {

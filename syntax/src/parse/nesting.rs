@@ -48,6 +48,7 @@ pub(super) fn check(tokens: &[Token]) -> Result<()> {
                 depth = close(&mut lists);
                 let ends_item = token.kind == R_CURLY || token.is_invisible();
                 if ends_item && starts_statement(&tokens[at + 1..]) {
+                    drop_guesses(&mut lists);
                     depth = floor(&lists);
                 }
             }
