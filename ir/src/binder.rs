@@ -6,7 +6,7 @@
 
 use smallvec::SmallVec;
 
-use crate::fold::Foldable;
+use crate::fold::{Foldable, position_or_push};
 use crate::head::{FnHeader, Head, Sort};
 use crate::ids::{BinderDepth, BoundVar, Universe};
 use crate::intern::Flags;
@@ -46,10 +46,7 @@ impl Program {
         let mut vars = Terms::new();
         let body = self.rewrite(value, |term, node, binders| match node.head {
             Head::Param(sort, _) | Head::Placeholder(sort, ..) if is_var(term) => {
-                let index = vars.iter().position(|&var| var == term).unwrap_or_else(|| {
-                    vars.push(term);
-                    vars.len() - 1
-                });
+                let index = position_or_push(&mut vars, term);
                 Some(self.mk_bound(sort, binders.into(), BoundVar::new(index)))
             }
             Head::Bound(..) if node.escaping > binders => Some(self.shift_in(term, 1)),
@@ -115,6 +112,25 @@ impl Program {
             })),
             _ => None,
         })
+    }
+
+    /// A binder with its variables numbered by first appearance again, after some have been
+    /// normalized away. A `for<..>` with none left vanishes.
+    pub fn renumber(&self, binder: Term) -> Term {
+        let mut vars = SmallVec::<[BoundVar; 4]>::new();
+        let args =
+            self.replace_escaping_vars(Terms::from_slice(self.args(binder)), |sort, depth, var| {
+                let var = if depth.index() == 0 {
+                    BoundVar::new(position_or_push(&mut vars, var))
+                } else {
+                    var
+                };
+                self.mk_bound(sort, depth.index(), var)
+            });
+        match self.head(binder) {
+            Head::ForAll if vars.is_empty() => self.open_args(binder, |_, _| binder)[0],
+            head => self.mk(head, &args),
+        }
     }
 
     /// The arguments of a binder, with what `fresh` gives for each of its variables.

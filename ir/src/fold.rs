@@ -23,6 +23,18 @@ impl Node {
     }
 }
 
+/// Numbers things by first appearance: the position of `item` in `seen`, where it is added if new.
+#[inline]
+pub fn position_or_push<A: smallvec::Array<Item: PartialEq>>(
+    seen: &mut smallvec::SmallVec<A>,
+    item: A::Item,
+) -> usize {
+    seen.iter().position(|other| *other == item).unwrap_or_else(|| {
+        seen.push(item);
+        seen.len() - 1
+    })
+}
+
 /// Remembers the results of a walk, once it is long enough for that to pay.
 pub struct Memo<K, V> {
     skipped: u32,

@@ -40,6 +40,8 @@ bitflags::bitflags! {
         const ERASED = 1 << 11;
         /// A bound variable, whether or not its binder is in the term.
         const BOUND = 1 << 12;
+        /// A `dyn` type.
+        const DYN = 1 << 13;
 
         /// Any generic parameter.
         const PARAM = Self::TY_PARAM.bits() | Self::REGION_PARAM.bits();
@@ -65,6 +67,7 @@ impl Flags {
             Head::Existential(..) => Flags::EXISTENTIAL,
             Head::Bound(..) => Flags::BOUND,
             Head::Error(_) => Flags::ERROR,
+            Head::Dyn => Flags::DYN,
             Head::Static => Flags::STATIC,
             Head::Erased => Flags::ERASED,
             _ => match head.rigidity() {

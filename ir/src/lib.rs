@@ -28,7 +28,7 @@ mod ty;
 
 pub use consts::ConstKind;
 pub use decl::*;
-pub use fold::{Foldable, Memo, with_stack};
+pub use fold::{Foldable, Memo, position_or_push, with_stack};
 pub use head::*;
 pub use ids::*;
 pub use intern::{Flags, Node};

@@ -122,8 +122,12 @@ impl Printer<'_, '_> {
                 }
             }
             Head::Bound(sort, depth, var) => self.bound_var(sort, depth, var),
-            Head::Infer(VarKind::Int, _) => self.text("{integer}"),
-            Head::Infer(VarKind::Float, _) => self.text("{float}"),
+            Head::Infer(VarKind::Int, _) | Head::Existential(VarKind::Int, ..) => {
+                self.text("{integer}")
+            }
+            Head::Infer(VarKind::Float, _) | Head::Existential(VarKind::Float, ..) => {
+                self.text("{float}")
+            }
             Head::Static => self.text("'static"),
             _ if is_region => self.text("'_"),
             Head::Infer(..) | Head::Existential(..) => self.text("_"),

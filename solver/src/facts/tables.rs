@@ -1,0 +1,46 @@
+//! Where facts are kept.
+
+use lazuli_ir::*;
+
+use super::violation::DynViolation;
+
+pub(crate) struct Facts<'p> {
+    pub(super) program: &'p Program,
+    pub(super) alias_bounds: DefTable<Vec<Predicate>>,
+    pub(super) dyn_violations: DefTable<Vec<DynViolation>>,
+    pub(super) inferred_outlives: DefTable<Vec<Clause>>,
+    pub(super) signatures: DefTable<Signature>,
+    pub(super) sized_constraints: DefTable<Option<Ty>>,
+    pub(super) variances: DefTable<Vec<Variance>>,
+}
+
+/// A declaration's parameters and own clauses, in the form that rules read quickest.
+pub(crate) struct Signature {
+    /// The sort of each parameter, its parents' included.
+    pub sorts: Vec<Sort>,
+    /// Which parameters are `?Sized`, by position, other than a trait's `Self`.
+    pub maybe_unsized: u64,
+    /// Its own clauses, each with the parameter that it requires to be `Sized`, if that is what it says.
+    pub clauses: Vec<(Clause, Option<ParamIndex>)>,
+    pub parent: Option<DefId>,
+}
+
+impl<'p> Facts<'p> {
+    pub(crate) fn new(program: &'p Program) -> Facts<'p> {
+        Facts {
+            program,
+            alias_bounds: DefTable::default(),
+            dyn_violations: DefTable::default(),
+            inferred_outlives: DefTable::default(),
+            signatures: DefTable::default(),
+            sized_constraints: DefTable::default(),
+            variances: DefTable::default(),
+        }
+    }
+}
+
+impl Signature {
+    pub(crate) fn is_maybe_unsized(&self, index: usize) -> bool {
+        index < 64 && self.maybe_unsized >> index & 1 == 1
+    }
+}

@@ -1,0 +1,160 @@
+//! A region pass for items: give each variable the least value that it can have, and check the rest.
+
+use indexmap::IndexSet;
+use lazuli_ir::*;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::env::OutlivesEnv;
+use crate::elaborate::components;
+use crate::infer::{Infer, RegionConstraint};
+use crate::obligation::Cause;
+
+/// A constraint that does not follow from what is known. A placeholder in it means that some impl
+/// or type is not general enough.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct RegionError {
+    /// A region, a type parameter or a rigid alias.
+    pub longer: Term,
+    /// The region that it had to outlive. Never a variable.
+    pub shorter: Region,
+    /// What needed it.
+    pub cause: Cause,
+}
+
+impl Infer<'_> {
+    /// Takes the table's region constraints and decides them, without regard to control flow.
+    pub fn check_regions(&mut self, env: &OutlivesEnv<'_>) -> Vec<RegionError> {
+        let mut constraints = self.take_region_constraints();
+        constraints.iter_mut().for_each(|it| it.longer = self.resolve(it.longer));
+        let mut pass = RegionPass { infer: self, env, values: FxHashMap::default() };
+        pass.expand(&constraints);
+        let mut errors = IndexSet::<_, FxBuildHasher>::default();
+        for RegionConstraint { longer, shorter, cause } in constraints {
+            let unmet = pass.unmet(longer, shorter);
+            errors.extend(unmet.map(|shorter| RegionError {
+                longer: pass.without_vars(longer),
+                shorter,
+                cause,
+            }));
+        }
+        errors.into_iter().collect()
+    }
+}
+
+struct RegionPass<'a, 's> {
+    infer: &'a Infer<'s>,
+    env: &'a OutlivesEnv<'a>,
+    /// For each variable, the free regions and placeholders that it must outlive.
+    values: FxHashMap<Region, Vec<Region>>,
+}
+
+impl RegionPass<'_, '_> {
+    fn is_var(&self, term: impl Interned) -> bool {
+        matches!(self.infer.program.head(term), Head::Infer(..))
+    }
+
+    /// The regions whose union a region is.
+    fn value(&self, region: Region) -> Vec<Region> {
+        if self.is_var(region) {
+            self.values.get(&region).cloned().unwrap_or_default()
+        } else {
+            vec![region]
+        }
+    }
+
+    fn expand(&mut self, constraints: &[RegionConstraint]) {
+        let mut longer_vars = FxHashMap::<Region, Vec<Region>>::default();
+        for constraint in constraints {
+            longer_vars
+                .entry(constraint.shorter)
+                .or_default()
+                .extend(self.vars_that_must_outlive(constraint.longer));
+        }
+        let known = constraints.iter().map(|it| it.shorter).filter(|&it| !self.is_var(it));
+        let mut todo: Vec<_> = known.rev().map(|region| (region, region)).collect();
+        while let Some((shorter, element)) = todo.pop() {
+            for &var in longer_vars.get(&shorter).into_iter().flatten() {
+                // A variable that cannot name a placeholder can outlive it only by outliving everything.
+                let can_name = self.infer.universe_of(element) <= self.infer.universe_of(var);
+                let element = if can_name { element } else { Region::STATIC };
+                let value = self.values.entry(var).or_default();
+                if !value.contains(&element) {
+                    value.push(element);
+                    todo.push((var, element));
+                }
+            }
+        }
+    }
+
+    /// An alias with no declared bound can outlive a region only through its arguments.
+    fn vars_that_must_outlive(&self, term: Term) -> Vec<Region> {
+        let program = self.infer.program;
+        if self.is_var(term) {
+            return vec![term.as_region()];
+        }
+        if !program.has(term, Flags::REGION_INFER) {
+            return Vec::new();
+        }
+        match self.env.declared_bounds_where(term, |_, _| true)[..] {
+            [] => self
+                .parts(term)
+                .into_iter()
+                .flat_map(|part| self.vars_that_must_outlive(part))
+                .collect(),
+            [only] if self.is_var(only) => vec![only],
+            _ => Vec::new(),
+        }
+    }
+
+    /// The components of an alias's arguments, without those that an opaque type does not capture.
+    fn parts(&self, alias: Term) -> Terms {
+        let (program, facts) = (self.infer.program, &self.infer.solver.facts);
+        let node = program.node(alias);
+        let is_captured = |&(index, _): &(usize, _)| {
+            facts.variance_in(Variance::Invariant, node, index) != Variance::Bivariant
+        };
+        node.args()
+            .iter()
+            .enumerate()
+            .filter(is_captured)
+            .flat_map(|(_, &arg)| components(program, arg))
+            .collect()
+    }
+
+    /// A region that `longer` has to outlive for the constraint, and does not.
+    fn unmet(&self, longer: Term, shorter: Region) -> Option<Region> {
+        let is_hidden = self.is_var(shorter)
+            && self.infer.universe_of(longer) > self.infer.universe_of(shorter);
+        if is_hidden
+            && matches!(self.infer.program.head(longer), Head::Placeholder(Sort::Region, ..))
+        {
+            return Some(self.value(shorter).first().copied().unwrap_or(Region::STATIC));
+        }
+        self.value(shorter)
+            .into_iter()
+            .find(|&element| !self.is_var(longer) && !self.outlives(longer, element))
+    }
+
+    fn outlives(&self, longer: Term, shorter: Region) -> bool {
+        let head = self.infer.program.head(longer);
+        if head.sort() == Sort::Region {
+            return self
+                .value(longer.as_region())
+                .into_iter()
+                .any(|it| self.env.region_outlives(it, shorter));
+        }
+        let covers = |a: Region, b| self.value(b).into_iter().all(|it| self.outlives(a.term(), it));
+        let bounds = self.env.declared_bounds_where(longer, |a, b| covers(a, b) && covers(b, a));
+        bounds.into_iter().any(|bound| self.outlives(bound.term(), shorter))
+            || (matches!(head, Head::Alias(..))
+                && with_stack(|| {
+                    self.parts(longer).into_iter().all(|it| self.outlives(it, shorter))
+                }))
+    }
+
+    fn without_vars(&self, term: Term) -> Term {
+        self.infer.program.map_regions(term, |region| {
+            self.value(region).first().copied().unwrap_or(Region::ERASED)
+        })
+    }
+}

@@ -1,0 +1,103 @@
+//! Listing what might prove a goal, and trying one of those.
+
+use lazuli_ir::*;
+
+use super::candidate::*;
+use crate::answer::Certainty;
+use crate::index::{Params, header_of};
+use crate::infer::Infer;
+use crate::obligation::Origin;
+use crate::response::QueryResult;
+
+impl<'s> Infer<'s> {
+    /// The built-in rules, `dyn` bounds and impls that might apply.
+    #[inline]
+    pub(crate) fn definitions(&self, goal: Goal<'s>) -> Sources {
+        let mut sources = Sources::new();
+        self.builtin_sources(goal, &mut sources);
+        self.object_sources(goal, &mut sources);
+        let (program, index) = (self.program, self.solver.impl_index(goal.trait_id));
+        let impls = match self.solver.options.fast_paths {
+            true => index.find(program, (goal.args, Params::Rigid), |id| header_of(program, id)),
+            false => index.all(),
+        };
+        let implements = |&id: &ImplId| match &program[id] {
+            ImplDecl { is_default: true, .. } | ImplDecl { polarity: Polarity::Negative, .. } => {
+                false
+            }
+            decl => decl.polarity == Polarity::Positive || self.in_coherence(),
+        };
+        sources.extend(impls.into_iter().filter(implements).map(Source::Impl));
+        sources
+    }
+
+    /// Matches a source against a goal, and emits what the match depends on.
+    #[inline]
+    pub(crate) fn match_source(&mut self, source: Source, goal: Goal<'s>) -> Matched {
+        match source {
+            Source::Impl(id) => self.match_impl(id, goal),
+            Source::Assumption(clause) | Source::AliasBound(clause) => {
+                self.match_assumption(clause, goal)
+            }
+            Source::Dyn(bound) => self.match_object(bound, goal),
+            Source::Builtin(rule) => self.match_builtin(rule, goal),
+            // Whatever impl might be added would have to meet the supertraits.
+            Source::Unknowable => {
+                for clause in self.program.supertrait_clauses(goal.trait_id) {
+                    self.emit(
+                        self.program.instantiate(clause.predicate, goal.args),
+                        Origin::Condition,
+                    );
+                }
+                Match::with(Certainty::AMBIGUOUS)
+            }
+        }
+    }
+
+    /// Tries each source on its own, and keeps those that are not No.
+    #[inline]
+    pub(super) fn try_sources(&mut self, sources: &[Source], goal: Goal<'s>) -> Candidates {
+        let attempt = |&source: &Source| {
+            let _span = tracing::debug_span!("candidate", source = %source.describe(self.program))
+                .entered();
+            let response =
+                self.probe(|infer| infer.conclude(|infer| infer.match_source(source, goal)));
+            Some(Candidate { source, response: response.ok()? })
+        };
+        sources.iter().filter_map(attempt).collect()
+    }
+
+    /// The answer that a rule leads to. A value is read only once the conditions have been tried,
+    /// and those that are still Maybe go to the caller with it: using the value may settle them.
+    #[inline]
+    pub(crate) fn conclude(&mut self, rule: impl FnOnce(&mut Self) -> Matched) -> QueryResult {
+        let start = self.nested.len();
+        let Match { certainty, value, .. } = rule(self)?;
+        let conditions = self.solve_nested(start)?;
+        let Some(value) = value.filter(|_| !conditions.is_limit()) else {
+            return self.respond(certainty.max(conditions), None, &[]);
+        };
+        let value = self.normalize_to(self.reach(), value);
+        match self.solve_nested(start)? {
+            conditions if conditions.is_limit() => self.respond(conditions, None, &[]),
+            _ => self.respond(certainty, Some(value), &self.nested[start..]),
+        }
+    }
+}
+
+impl Source {
+    /// A few words on the source, for logs.
+    fn describe(self, program: &Program) -> String {
+        match self {
+            Source::Impl(id) => {
+                format!("impl {}", program.show(header_of(program, id)).in_scope(id.0))
+            }
+            Source::Assumption(clause) => format!("where {}", program.show(clause)),
+            Source::AliasBound(bound) | Source::Dyn(bound) => {
+                format!("bound {}", program.show(bound))
+            }
+            Source::Builtin(rule) => format!("built-in {rule:?}"),
+            Source::Unknowable => "an impl in another crate".to_owned(),
+        }
+    }
+}

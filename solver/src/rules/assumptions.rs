@@ -1,0 +1,46 @@
+//! What is assumed: the environment's clauses, and the bounds of a rigid alias.
+
+use lazuli_ir::*;
+
+use super::candidate::*;
+use crate::index::{Params, clause_subject, may_unify};
+use crate::infer::Infer;
+
+impl<'s> Infer<'s> {
+    /// The alias bounds and where-clauses that might apply.
+    #[inline]
+    pub(crate) fn assumptions(&self, goal: Goal<'s>) -> Sources {
+        let (program, mut sources) = (self.program, Sources::new());
+        let (def, args) = goal
+            .alias
+            .map_or((goal.trait_id.0, goal.args), |(id, alias)| (id.0, program.args(alias)));
+        let may_apply = |clause: &Predicate| {
+            clause_subject(program, *clause).is_some_and(|(_, own)| {
+                may_unify(program, (own, Params::Rigid), (args, Params::Rigid))
+            })
+        };
+        if let Head::Alias(_, _, Rigidity::Rigid) = program.head(args[0]) {
+            let bounds = self.solver.facts.bounds_of(args[0], |bound| {
+                clause_subject(program, bound).is_some_and(|it| it.0 == def)
+            });
+            sources.extend(bounds.into_iter().filter(may_apply).map(Source::AliasBound));
+        }
+        sources.extend(
+            self.scope.env.clauses(def).iter().copied().filter(may_apply).map(Source::Assumption),
+        );
+        sources
+    }
+
+    /// An assumption holds for any choice of its bound variables.
+    pub(super) fn match_assumption(&mut self, clause: Predicate, goal: Goal<'s>) -> Matched {
+        let (program, clause) = (self.program, self.open_fresh(clause));
+        let Some((id, alias)) = goal.alias else {
+            self.unify_args(goal.args, program.args(clause))?;
+            return Match::holds();
+        };
+        let (assumed, value) = (program.args(clause)[0], program.args(clause)[1]);
+        self.unify_args(program.args(alias), program.args(assumed))?;
+        self.emit_own_clauses(id.0, program.args(alias));
+        Match::value(value)
+    }
+}

@@ -1,0 +1,125 @@
+//! Impls: match the header, then prove the where-clauses.
+
+use lazuli_ir::*;
+use smallvec::SmallVec;
+
+use super::candidate::*;
+use crate::answer::{Certainty, NoSolution, require};
+use crate::index::header_of;
+use crate::infer::Infer;
+use crate::normalize::Reach;
+use crate::obligation::{ClauseId, Origin};
+
+impl<'s> Infer<'s> {
+    pub(super) fn match_impl(&mut self, id: ImplId, goal: Goal<'s>) -> Matched {
+        let args = self.match_header(id, goal.args)?;
+        if self.program[id].polarity == Polarity::Reservation {
+            return Match::with(Certainty::AMBIGUOUS);
+        }
+        self.emit_own_clauses(id.0, &args);
+        let matched = match goal.alias {
+            Some((item, alias)) => self.value_in_impl(id, &args, item, alias, goal)?,
+            None => Match::holds()?,
+        };
+        Ok(Match { args, ..matched })
+    }
+
+    /// Emits a declaration's own where-clauses.
+    #[inline]
+    pub(crate) fn emit_own_clauses(&mut self, owner: DefId, args: &[Term]) {
+        for (index, (clause, sized)) in (0..).zip(&self.solver.facts.signature(owner).clauses) {
+            if !sized
+                .and_then(|param| args.get(param.index()))
+                .is_some_and(|&arg| self.can_skip_sized(arg))
+            {
+                let predicate = self.program.instantiate(clause.predicate, args);
+                self.emit(predicate, Origin::Clause(ClauseId { owner, index }));
+            }
+        }
+    }
+
+    /// Most goals are `Sized` goals, and the head of the type settles most of those.
+    #[inline]
+    pub(super) fn can_skip_sized(&self, ty: Term) -> bool {
+        self.solver.options.fast_paths
+            && self.solver.facts.is_plainly_sized(ty)
+            && (self.reach() == Reach::Needed || !self.program.has(ty, Flags::UNTRIED))
+    }
+
+    /// The impl's arguments that make its header equal to `goal_args`.
+    ///
+    /// Where the goal has the header's shape, the arguments are read off it. Only the rest takes
+    /// inference variables and relating.
+    #[inline]
+    pub(crate) fn match_header(
+        &mut self,
+        id: ImplId,
+        goal_args: &[Term],
+    ) -> Result<Terms, NoSolution> {
+        let (program, sorts) = (self.program, &self.solver.facts.signature(id.0).sorts);
+        let mut matcher = Matcher {
+            program,
+            found: SmallVec::from_elem(None, sorts.len()),
+            rest: SmallVec::new(),
+        };
+        let header = program.args(header_of(program, id));
+        match self.solver.options.fast_paths {
+            true => matcher.lists(header, goal_args)?,
+            false => matcher.rest.extend(header.iter().copied().zip(goal_args.iter().copied())),
+        }
+        let args: Terms = matcher
+            .found
+            .iter()
+            .zip(sorts)
+            .map(|(arg, &sort)| arg.unwrap_or_else(|| self.new_var(sort)))
+            .collect();
+        for (pattern, term) in matcher.rest {
+            self.unify(term, program.instantiate(pattern, &args))?;
+        }
+        Ok(args)
+    }
+}
+
+struct Matcher<'p> {
+    program: &'p Program,
+    found: SmallVec<[Option<Term>; 8]>,
+    /// The parts of the header, with the goal's, that are left to relating.
+    rest: SmallVec<[(Term, Term); 4]>,
+}
+
+impl Matcher<'_> {
+    /// Matching does not memoize, so deep headers are left to relating, which does.
+    const MAX_HEIGHT: u16 = 8;
+
+    fn lists(&mut self, patterns: &[Term], terms: &[Term]) -> Result<(), NoSolution> {
+        require(patterns.len() == terms.len())?;
+        patterns.iter().zip(terms).try_for_each(|(&pattern, &term)| self.term(pattern, term))
+    }
+
+    #[inline]
+    fn term(&mut self, pattern: Term, term: Term) -> Result<(), NoSolution> {
+        let node = self.program.node(pattern);
+        if let Head::Param(_, index) = node.head
+            && let Some(slot) = self.found.get_mut(index.index())
+            && *slot.get_or_insert(term) == term
+        {
+            return Ok(());
+        }
+        let is_generic = node.flags.intersects(Flags::PARAM);
+        let is_plain = matches!(
+            node.head,
+            Head::Adt(_) | Head::Tuple | Head::Array | Head::Slice | Head::Ref(_) | Head::RawPtr(_)
+        );
+        if is_generic
+            && is_plain
+            && node.height <= Matcher::MAX_HEIGHT
+            && node.head == self.program.head(term)
+        {
+            return self.lists(node.args(), self.program.args(term));
+        }
+        if is_generic || pattern != term {
+            self.rest.push((pattern, term));
+        }
+        Ok(())
+    }
+}
