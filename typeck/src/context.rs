@@ -124,7 +124,7 @@ impl<'a> Cx<'a> {
     }
 
     /// What is known to outlive what inside an item: its where-clauses and its implied bounds.
-    pub fn outlives_env(self, def: DefId) -> OutlivesEnv {
+    pub fn outlives_env(self, def: DefId) -> OutlivesEnv<'a> {
         let env = self.solver.env_of(def);
         let implied = self.solver.implied_bounds(env, &self.assumed_well_formed(def));
         OutlivesEnv::new(self.solver, env, implied)

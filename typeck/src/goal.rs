@@ -74,7 +74,7 @@ impl<'a> Question<'a> {
     ) -> Question<'a> {
         let mut infer = cx.solver.infer(scope.map_or(Env::EMPTY, |def| cx.solver.env_of(def)));
         let mut args = scope.map(|def| cx.program.identity_args(def)).unwrap_or_default();
-        args.extend(unknowns.iter().map(|&sort| infer.new_var(sort.into())));
+        args.extend(unknowns.iter().map(|&sort| infer.new_var(sort)));
         Question { cx, scope, span, wants_reasons, args, infer, pending: Fulfillment::default() }
     }
 
@@ -101,7 +101,7 @@ impl<'a> Question<'a> {
         program.walk(term, |part, node| {
             if let Some(trait_ref) = program.projection_trait_ref(part) {
                 // Under a binder, the trait must at least hold for some lifetime.
-                let fresh = |sort: Sort, _, _| self.infer.new_var(sort.into());
+                let fresh = |sort: Sort, _, _| self.infer.new_var(sort);
                 let trait_ref = program.replace_escaping_vars(trait_ref, fresh);
                 self.require(trait_ref.into());
             }

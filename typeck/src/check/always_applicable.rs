@@ -43,7 +43,7 @@ fn check_instances(
     // A parameter that only a binding determines stands for whatever the ADT's clauses give.
     let mut impl_args = program.identity_args(id);
     for arg in impl_args.iter_mut().filter(|arg| !args.contains(arg)) {
-        *arg = prover.infer.new_var(program.head(*arg).sort().into());
+        *arg = prover.infer.new_var(program.head(*arg).sort());
     }
     for clause in &program.decl(id).clauses {
         prover.require_as(

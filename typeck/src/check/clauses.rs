@@ -98,12 +98,9 @@ fn check_global_bounds(cx: Cx<'_>, def: DefId, out: &mut Vec<Diagnostic>) {
         !cx.program.has(clause, Flags::PARAM | Flags::BOUND)
             && cx.program.head(clause) != Head::WellFormed
     };
-    let higher_ranked = &cx.hir.written(def).higher_ranked;
+
     let clauses = cx.program.decl(def).clauses.iter();
-    let mut global = clauses
-        .filter(|clause| is_global(clause.predicate))
-        .filter(|clause| !higher_ranked.iter().any(|bound| bound.contains(clause.span)))
-        .peekable();
+    let mut global = clauses.filter(|clause| is_global(clause.predicate)).peekable();
     if global.peek().is_none() {
         return;
     }

@@ -7,8 +7,10 @@ mod clauses;
 mod coherence;
 mod compare;
 mod function;
+mod generic_consts;
 mod impls;
 mod params;
+mod privacy;
 mod prover;
 mod recursion;
 mod required_bounds;
@@ -87,6 +89,7 @@ fn check_item(cx: Cx<'_>, def: DefId, broken: &Broken) -> Vec<Diagnostic> {
         check_env(cx, def, &mut out);
     }
     compare::check_against_trait(cx, def, &mut out);
+    generic_consts::check(cx, def, &mut out);
     unsound::check_objects(cx, def, &mut out);
     out
 }

@@ -1,10 +1,10 @@
 //! Goals that could hold in several ways.
 
-use lazuli::{Answer, Cause, Infer, Lang, Predicate, PredicateKind, Source};
+use lazuli::{Answer, Cause, Infer, Lang, MaybeCause, Predicate, PredicateKind, Source};
 use lazuli_hir::Diagnostic;
 
-use super::chain;
 use super::words::{Words, count};
+use super::{chain, overflow};
 
 const MOST_RIVALS: usize = 6;
 
@@ -19,6 +19,9 @@ pub(super) fn ambiguous(
     let leaf = blame.leaf;
     if words.cx.has_error(leaf) {
         return None;
+    }
+    if blame.answer == Answer::Maybe(MaybeCause::Overflow) {
+        return Some(overflow::overflow(words, infer, goal, cause));
     }
     let (code, contested) = match words.kind(leaf) {
         PredicateKind::Trait(id, _) if program.decl(id).lang != Some(Lang::Sized) => {

@@ -77,7 +77,7 @@ fn unmet_trait(words: Words<'_>, infer: &mut Infer<'_>, blame: &Blame, cause: Ca
             .label(label);
     let erased = cx.program.open(leaf, |sort, _| match sort {
         lazuli::Sort::Region => lazuli::Region::STATIC.term(),
-        _ => infer.new_var(sort.into()),
+        _ => infer.new_var(sort),
     });
     if erased != leaf && infer.must_hold(erased) {
         return diagnostic.note("it holds for some lifetimes, but is required for all of them");

@@ -100,7 +100,7 @@ pub(super) fn hidden_impls(
     });
     for alias in aliases {
         let Some(trait_ref) = program.projection_trait_ref(alias) else { continue };
-        let tree = infer.proof_tree(trait_ref.into());
+        let tree = infer.proof_tree(trait_ref);
         let Some((clause, id, args)) = hidden_impl(&tree) else { continue };
         let item = program.head(alias).def().and_then(|item| program[id].item(item));
         let Some(value) = item.and_then(|item| program[lazuli::AliasId(item.def)].value) else {

@@ -1,8 +1,8 @@
 //! The phrases that messages are made of.
 
 use lazuli::{
-    AliasKind, ClauseId, DeclKind, DefId, ImplId, Interned, Predicate, PredicateKind, Source, Span,
-    Term,
+    AliasKind, Builtin, ClauseId, DeclKind, DefId, ImplId, Interned, Predicate, PredicateKind,
+    Source, Span, Term,
 };
 use lazuli_hir::{Diagnostic, ItemKind};
 
@@ -115,7 +115,7 @@ impl<'a> Words<'a> {
             Source::Dyn(bound) => {
                 format!("the trait object's own `{}`", self.cx.show_bound(self.scope, *bound))
             }
-            Source::Builtin(rule) => format!("the built-in rule for {rule}"),
+            Source::Builtin(rule) => builtin(*rule).to_owned(),
             Source::Unknowable => "an impl that another crate could add".to_owned(),
         }
     }
@@ -161,6 +161,24 @@ impl<'a> Words<'a> {
         } else {
             diagnostic.secondary(clause.span, format!("required by this {kind} in {owner}"))
         }
+    }
+}
+
+fn builtin(rule: Builtin) -> &'static str {
+    match rule {
+        Builtin::Sized => "the rule for `Sized`, which looks at the last field",
+        Builtin::CopyClone => "the built-in impl, which looks at each part",
+        Builtin::AutoTrait => "the auto trait's rule, which looks at each field",
+        Builtin::Callable | Builtin::AsyncCallable => "the signature of the function or closure",
+        Builtin::Future => "the built-in impl for `async` bodies",
+        Builtin::Pointee | Builtin::Discriminant | Builtin::Marker => "the built-in impl",
+        Builtin::Unsize => "unsizing",
+        Builtin::Upcast(_) => "upcasting",
+        Builtin::TraitAlias => "the bounds of the trait alias",
+        Builtin::Alias => "the alias's value",
+        Builtin::Rigid => "an assumption that gives the alias no value",
+        Builtin::Normalize => "normalizing its aliases",
+        Builtin::Structural => "its parts",
     }
 }
 

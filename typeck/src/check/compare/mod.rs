@@ -9,8 +9,8 @@ use lazuli::{
 };
 use lazuli_hir::Diagnostic;
 
-use super::alias;
 use super::prover::{Prover, retitle};
+use super::{alias, privacy};
 use crate::context::Cx;
 use crate::report;
 pub(crate) use method::return_type;
@@ -134,6 +134,7 @@ fn check_const(pair: Pair<'_>, out: &mut Vec<Diagnostic>) {
 
 fn check_type(pair: Pair<'_>, out: &mut Vec<Diagnostic>) {
     let cx = pair.cx;
+    privacy::check_associated_type(cx, AliasId(pair.impl_item), pair.trait_ref.term(), out);
     if !cx.program.decl(pair.impl_item).clauses.is_empty() {
         let before = out.len();
         let mut prover = pair.prover(pair.impl_item, Vec::new(), out);

@@ -1,0 +1,8 @@
+//! The `cargo lazuli` command.
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> std::process::ExitCode {
+    lazuli_cli::main(lazuli_cli::Invoked::ByCargo)
+}
