@@ -122,6 +122,12 @@ impl Crate {
         path: Node<'_>,
         expected: Expected,
     ) -> Result<Resolved> {
+        // Most paths are one name, and right.
+        if let Some(name) = path.as_name()
+            && let Some(res) = self.scopes.resolve_name(scope, name, expected)
+        {
+            return Ok(Resolved { res, consumed: 1 });
+        }
         self.scopes.resolve(
             scope,
             &Path::from_node(path),

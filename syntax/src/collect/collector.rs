@@ -193,7 +193,7 @@ impl<'a> Collector<'a> {
             // What is spliced in after the child is walked by whatever splices it.
             let element = self.out.ast.element(child);
             next = element.next;
-            if element.first_child.is_some() {
+            if element.first_child.is_some() && !element.is_plain {
                 self.node(child, place);
             }
         }

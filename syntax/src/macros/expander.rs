@@ -185,17 +185,16 @@ impl<'a> Expander<'a> {
     }
 
     fn load(&mut self, ast: &mut Ast, scopes: &Scopes, def: DefId) -> Macro {
-        if !self.macros.contains_key(&def) {
-            match scopes.upstream.macro_source(def) {
-                Some(MacroSource::Standard(name)) => {
-                    _ = self.macros.insert(def, Macro::Standard(name))
-                }
-                // Its own crate has reported any fault.
-                Some(MacroSource::Rules { krate, edition, text }) => {
-                    _ = self.define_from_text(ast, def, &text, Some(krate), edition)
-                }
-                None => {}
+        if let Some(known) = self.macros.get(&def) {
+            return known.clone();
+        }
+        match scopes.upstream.macro_source(def) {
+            Some(MacroSource::Standard(name)) => _ = self.macros.insert(def, Macro::Standard(name)),
+            // Its own crate has reported any fault.
+            Some(MacroSource::Rules { krate, edition, text }) => {
+                _ = self.define_from_text(ast, def, &text, Some(krate), edition)
             }
+            None => {}
         }
         self.macros.get(&def).cloned().unwrap_or(Macro::Broken)
     }

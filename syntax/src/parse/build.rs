@@ -5,6 +5,8 @@ use lazuli_ir::Span;
 use ra_ap_parser::SyntaxKind::{self, *};
 use ra_ap_parser::{Output, Step};
 
+use super::input::Prepared;
+use super::plain::PlainList;
 use crate::tree::{Ast, Element, NodeId, Tokens};
 
 /// Returns the root, and the first syntax error: later ones mostly follow from it.
@@ -12,11 +14,19 @@ pub(super) fn build(
     ast: &mut Ast,
     output: &Output,
     base: usize,
-    origins: &[u32],
+    prepared: &Prepared,
 ) -> (NodeId, Option<Diagnostic>) {
-    ast.reserve(origins.len() * 3);
-    let mut builder =
-        Builder { root: ast.root, ast, base, origins, position: 0, open: Vec::new(), hidden: 0 };
+    let Prepared { origins, lists, .. } = prepared;
+    let mut builder = Builder {
+        root: ast.root,
+        ast,
+        base,
+        origins,
+        lists,
+        position: 0,
+        open: Vec::new(),
+        hidden: 0,
+    };
     let mut error = None;
     for step in output.iter() {
         match step {
@@ -35,6 +45,9 @@ pub(super) fn build(
             }
         }
     }
+    if !builder.lists.is_empty() {
+        error.get_or_insert_with(|| builder.error("expected generic arguments"));
+    }
     (builder.root, error)
 }
 
@@ -43,6 +56,8 @@ struct Builder<'a> {
     /// The index in the tree's tokens that `origins` count from.
     base: usize,
     origins: &'a [u32],
+    /// The plain lists that have not found their place yet.
+    lists: &'a [PlainList],
     /// How many of the parser's tokens are consumed.
     position: usize,
     root: NodeId,
@@ -99,6 +114,14 @@ impl Builder<'_> {
         let start = self.start();
         self.position += count;
         let Some(parent) = self.open.last() else { return };
+        if let [list, rest @ ..] = self.lists
+            && parent.kind == GENERIC_ARG_LIST
+            && kind == L_ANGLE
+            && start == self.base + list.open
+        {
+            self.lists = rest;
+            return self.link(list.first_argument);
+        }
         let is_kept = match kind {
             COMMA | L_PAREN | R_PAREN | L_BRACK | R_BRACK | L_CURLY | R_CURLY => false,
             L_ANGLE | R_ANGLE => parent.kind == BIN_EXPR,
@@ -111,6 +134,11 @@ impl Builder<'_> {
 
     fn append(&mut self, element: Element) -> NodeId {
         let id = self.ast.add(element);
+        self.link(id);
+        id
+    }
+
+    fn link(&mut self, id: NodeId) {
         match self.open.last_mut() {
             None => self.root = id,
             Some(parent) => match parent.last_child.replace(id) {
@@ -118,7 +146,6 @@ impl Builder<'_> {
                 None => self.ast.element_mut(parent.id).first_child = Some(id),
             },
         }
-        id
     }
 
     /// The index of the next token.

@@ -7,12 +7,15 @@ use lazuli_hir::Edition;
 use ra_ap_parser::Input;
 use ra_ap_parser::SyntaxKind::{self, *};
 
+use super::plain::PlainList;
 use crate::tree::{Ast, Fragment, Token, Tokens, parser_edition};
 
 /// The parser's input, and for each of its tokens the index of the token that it stands for.
 pub(super) struct Prepared {
     pub input: Input,
     pub origins: Vec<u32>,
+    /// The lists that the parser is shown as `<>`, in order.
+    pub lists: Vec<PlainList>,
 }
 
 /// How much of the tokens the parser must see.
@@ -32,7 +35,12 @@ enum Spelling {
     Turbofish,
 }
 
-pub(super) fn prepare(ast: &Ast, tokens: &[Token], detail: Detail) -> Prepared {
+pub(super) fn prepare(
+    ast: &Ast,
+    tokens: &[Token],
+    detail: Detail,
+    lists: &[PlainList],
+) -> Prepared {
     let mut builder = Builder {
         ast,
         tokens,
@@ -40,7 +48,9 @@ pub(super) fn prepare(ast: &Ast, tokens: &[Token], detail: Detail) -> Prepared {
         prepared: Prepared {
             input: Input::with_capacity(tokens.len()),
             origins: Vec::with_capacity(tokens.len()),
+            lists: Vec::new(),
         },
+        lists,
         recent: [EOF; 3],
         fragments: Vec::new(),
         anonymous_params: Vec::new(),
@@ -57,6 +67,8 @@ struct Builder<'a> {
     tokens: &'a [Token],
     detail: Detail,
     prepared: Prepared,
+    /// The plain lists that are still ahead.
+    lists: &'a [PlainList],
     /// The kinds last pushed, oldest first.
     recent: [SyntaxKind; 3],
     fragments: Vec<Spelling>,
@@ -96,6 +108,11 @@ impl Builder<'_> {
                     return self.push_empty_group(at, is_attribute);
                 }
             }
+            L_ANGLE if let Some(list) = self.plain_list(at) => {
+                self.prepared.lists.push(list);
+                self.push(L_ANGLE, at);
+                return list.close;
+            }
             FN_KW if self.ast.edition(token) == Edition::E2015 && self.detail == Detail::Full => {
                 self.find_anonymous_params(at);
             }
@@ -106,6 +123,13 @@ impl Builder<'_> {
             self.prepared.input.was_joint();
         }
         at + 1
+    }
+
+    fn plain_list(&mut self, open: usize) -> Option<PlainList> {
+        while self.lists.first()?.open < open {
+            self.lists = &self.lists[1..];
+        }
+        self.lists.first().filter(|list| list.open == open).copied()
     }
 
     fn push(&mut self, kind: SyntaxKind, origin: usize) {

@@ -1,10 +1,13 @@
 //! Text to tokens, with balanced delimiters.
 
+use std::ops::Range;
+
 use lazuli_hir::Diagnostic;
 use lazuli_hir::Edition;
 use lazuli_ir::{FileId, Span};
 use ra_ap_parser::LexedStr;
 use ra_ap_parser::SyntaxKind::{self, *};
+use ra_ap_rustc_lexer::{Cursor, FrontmatterAllowed, TokenKind, strip_shebang};
 
 use crate::Result;
 use crate::limits::MAX_TOKENS;
@@ -40,7 +43,6 @@ pub(crate) fn lex_into(
     origin: Origin,
     tokens: &mut Vec<Token>,
 ) -> Result<()> {
-    let lexed = LexedStr::new(parser_edition(edition), text);
     let base = ast.add_text(text).start;
     let token = |kind, start: usize, end: usize| {
         let (start, end) = (start as u32, end as u32);
@@ -51,60 +53,101 @@ pub(crate) fn lex_into(
         let text = Text { start: base + start, len: end - start };
         Token { kind, joint: false, fragment: None, text, span, context }
     };
-    if let Some((at, message)) = lexed.errors().next() {
-        let range = lexed.text_range(at.min(lexed.len() - 1));
-        let span = token(ERROR, range.start, range.end).span;
-        return Err(Diagnostic::error(span, message.to_lowercase()).into());
-    }
-
-    tokens.reserve(lexed.len().min(MAX_TOKENS));
-    let mut touches_punctuation = false;
-    for index in 0..lexed.len() {
-        let kind = lexed.kind(index);
-        if matches!(kind, WHITESPACE | COMMENT | SHEBANG | FRONTMATTER) {
-            touches_punctuation = false;
-            continue;
-        }
-        let (start, end) = (lexed.text_start(index), lexed.text_start(index + 1));
+    let room = MAX_TOKENS.saturating_sub(ast.tokens.len());
+    tokens.reserve((text.len() / 2).min(room));
+    let mut operator_end = None;
+    for (raw, Range { start, end }) in raw_tokens(text) {
+        let word = &text[start..end];
+        let kind = classify(raw, word, edition)
+            .map_err(|message| Diagnostic::error(token(ERROR, start, end).span, message))?;
         let mut next = token(kind, start, end);
-        if tokens.len() + ast.tokens.len() >= MAX_TOKENS {
+        if tokens.len() >= room {
             let message = format!("the crate has more than the limit of {MAX_TOKENS} tokens");
             return Err(Diagnostic::limit(next.span, message).into());
         }
-        let is_operator = is_operator(kind);
-        if is_operator
-            && touches_punctuation
+        if is_operator(kind)
+            && operator_end.replace(end) == Some(start)
             && let Some(previous) = tokens.last_mut()
         {
             previous.joint = true;
         }
-        touches_punctuation = is_operator;
-        match kind {
-            ERROR => {
-                let message =
-                    format!("unknown start of token: {}", text[start..end].escape_debug());
-                return Err(Diagnostic::error(next.span, message).into());
-            }
-            IDENT if text[start..end].starts_with("r#") => {
-                next.text = Text { start: next.text.start + 2, len: next.text.len - 2 };
-            }
-            // In `pair.0.1`, the float is two field names.
-            FLOAT_NUMBER
-                if ends_with_lone_dot(tokens)
-                    && let Some(dot) = text[start..end].find('.') =>
-            {
-                tokens.push(token(INT_NUMBER, start, start + dot));
-                next = token(DOT, start + dot, start + dot + 1);
-                if start + dot + 1 < end {
-                    tokens.push(next);
-                    next = token(INT_NUMBER, start + dot + 1, end);
-                }
-            }
-            _ => {}
+        if raw == TokenKind::RawIdent {
+            next.text = Text { start: next.text.start + 2, len: next.text.len - 2 };
         }
-        tokens.push(next);
+        // In `pair.0.1`, the float is two field names.
+        if kind == FLOAT_NUMBER
+            && ends_with_lone_dot(tokens)
+            && let Some(dot) = word.find('.')
+        {
+            let parts = [
+                (INT_NUMBER, start, start + dot),
+                (DOT, start + dot, start + dot + 1),
+                (INT_NUMBER, start + dot + 1, end),
+            ];
+            tokens.extend(
+                parts
+                    .into_iter()
+                    .filter(|(_, start, end)| start < end)
+                    .map(|(kind, start, end)| token(kind, start, end)),
+            );
+        } else {
+            tokens.push(next);
+        }
     }
     Ok(())
+}
+
+/// The tokens of a text, without whitespace and comments.
+fn raw_tokens(text: &str) -> impl Iterator<Item = (TokenKind, Range<usize>)> {
+    let mut end = strip_shebang(text).unwrap_or(0);
+    let mut cursor = Cursor::new(&text[end..], FrontmatterAllowed::No);
+    std::iter::from_fn(move || {
+        loop {
+            let (token, start) = (cursor.advance_token(), end);
+            end += token.len as usize;
+            match token.kind {
+                TokenKind::Eof => return None,
+                TokenKind::Whitespace
+                | TokenKind::LineComment { .. }
+                | TokenKind::BlockComment { terminated: true, .. } => {}
+                // `##` and `#"` are reserved in edition 2024 only.
+                TokenKind::GuardedStrPrefix => {
+                    end = start + 1;
+                    cursor = Cursor::new(&text[end..], FrontmatterAllowed::No);
+                    return Some((TokenKind::Pound, start..end));
+                }
+                kind => return Some((kind, start..end)),
+            }
+        }
+    })
+}
+
+/// The parser's kind for a token, or what is wrong with it.
+fn classify(
+    raw: TokenKind,
+    word: &str,
+    edition: Edition,
+) -> std::result::Result<SyntaxKind, String> {
+    if let [byte] = word.as_bytes()
+        && let Some(punctuation) = SyntaxKind::from_char(char::from(*byte))
+    {
+        return Ok(punctuation);
+    }
+    match raw {
+        TokenKind::Ident => {
+            Ok(SyntaxKind::from_keyword(word, parser_edition(edition)).unwrap_or(IDENT))
+        }
+        TokenKind::UnknownPrefix if edition < Edition::E2021 || word == "builtin" => {
+            classify(TokenKind::Ident, word, edition)
+        }
+        TokenKind::UnknownPrefix => Err(format!("prefix `{word}` is unknown")),
+        TokenKind::Lifetime { starts_with_number: false } => Ok(LIFETIME_IDENT),
+        _ => match LexedStr::single_token(parser_edition(edition), word) {
+            Some((_, Some(error))) => Err(error.to_lowercase()),
+            Some((kind, None)) if kind != ERROR => Ok(kind),
+            _ => Err(format!("unknown start of token: {}", word.escape_debug())),
+        },
+    }
 }
 
 fn is_operator(kind: SyntaxKind) -> bool {
@@ -147,10 +190,6 @@ fn check_delimiters(tokens: &[Token]) -> Result<()> {
 }
 
 /// The byte range of each token of any text, with operators split into characters.
-pub fn token_ranges(text: &str) -> Vec<std::ops::Range<usize>> {
-    let lexed = LexedStr::new(parser_edition(Edition::default()), text);
-    (0..lexed.len())
-        .filter(|&index| !lexed.kind(index).is_trivia())
-        .map(|index| lexed.text_range(index))
-        .collect()
+pub fn token_ranges(text: &str) -> Vec<Range<usize>> {
+    raw_tokens(text).map(|(_, range)| range).collect()
 }

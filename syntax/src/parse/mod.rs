@@ -6,6 +6,7 @@ mod goal;
 mod input;
 mod lexer;
 mod nesting;
+mod plain;
 
 pub(crate) use entry::{parse, prefix_len};
 pub(crate) use goal::parse_goal;

@@ -143,6 +143,13 @@ impl Scopes {
         }
     }
 
+    /// What [`Self::resolve`] gives for a lone name, unless that takes a closer look.
+    pub fn resolve_name(&self, scope: ScopeId, name: &str, expected: Expected) -> Option<Res> {
+        let binding = self.query().lexical(scope, name, expected.namespaces()[0])?;
+        (expected != Expected::Any && expected.accepts(binding.res) && !binding.is_ambiguous)
+            .then_some(binding.res)
+    }
+
     fn check_walk(&self, path: &Path, walk: &Walk, privacy: Privacy) -> Result<()> {
         match (walk.private, walk.ambiguous) {
             _ if self.expanded => Ok(()),

@@ -65,11 +65,14 @@ impl Path {
             self.global |= path.first_token_kind() == COLON;
             self.edition = path.edition();
         }
-        let names = path
-            .segments()
-            .into_iter()
-            .filter_map(|segment| segment.child(NAME_REF)?.tokens().first());
-        self.segments.extend(names.map(|token| Segment::new(path.ast(), token)));
+        let outer = self.segments.len();
+        for path in std::iter::successors(Some(path), |path| path.child(PATH)) {
+            let name = path
+                .child(PATH_SEGMENT)
+                .and_then(|segment| segment.child(NAME_REF)?.tokens().first());
+            self.segments.extend(name.map(|token| Segment::new(path.ast(), token)));
+        }
+        self.segments[outer..].reverse();
     }
 
     /// The name, if the path is nothing more.

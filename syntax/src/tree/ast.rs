@@ -22,6 +22,8 @@ pub struct ScopeId(pub(crate) u32);
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Element {
     pub kind: SyntaxKind,
+    /// Whether it is known to hold no attribute, macro call or item.
+    pub is_plain: bool,
     pub first_child: Option<NodeId>,
     pub next: Option<NodeId>,
     /// The range of tokens that it was parsed from.
@@ -33,6 +35,7 @@ impl Element {
     pub fn new(kind: SyntaxKind, tokens: Range<usize>) -> Self {
         Self {
             kind,
+            is_plain: false,
             first_child: None,
             next: None,
             start: tokens.start as u32,
@@ -92,6 +95,7 @@ impl Ast {
         Text { start, len: text.len() as u32 }
     }
 
+    #[inline]
     pub(crate) fn text(&self, token: &Token) -> &str {
         &self.text[token.text.start as usize..(token.text.start + token.text.len) as usize]
     }
@@ -145,6 +149,16 @@ impl Ast {
         self.elements.reserve(elements);
     }
 
+    pub(crate) fn element_count(&self) -> usize {
+        self.elements.len()
+    }
+
+    /// Takes back the elements that were added since there were `count`.
+    pub(crate) fn truncate(&mut self, count: usize) {
+        self.elements.truncate(count);
+    }
+
+    #[inline]
     pub(crate) fn add(&mut self, element: Element) -> NodeId {
         let index = NonZeroU32::new(self.elements.len() as u32).expect("index 0 is taken");
         self.elements.push(element);
@@ -159,10 +173,12 @@ impl Ast {
         self.add(element)
     }
 
+    #[inline]
     pub(crate) fn element(&self, id: NodeId) -> &Element {
         &self.elements[id.0.get() as usize]
     }
 
+    #[inline]
     pub(crate) fn element_mut(&mut self, id: NodeId) -> &mut Element {
         &mut self.elements[id.0.get() as usize]
     }

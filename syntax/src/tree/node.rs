@@ -31,6 +31,7 @@ impl Ast {
     }
 
     /// The node with this id.
+    #[inline]
     pub fn node(&self, id: NodeId) -> Node<'_> {
         Node { ast: self, id }
     }
@@ -38,16 +39,19 @@ impl Ast {
 
 impl<'a> Node<'a> {
     /// The id that [`Ast::node`] turns back into this node.
+    #[inline]
     pub fn id(self) -> NodeId {
         self.id
     }
 
     /// What it is.
+    #[inline]
     pub fn kind(self) -> SyntaxKind {
         self.element().kind
     }
 
     /// Whether it is a token, such as a keyword or an operator.
+    #[inline]
     pub fn is_token(self) -> bool {
         self.kind() < ABI && self.kind() != ERROR
     }
@@ -78,41 +82,49 @@ impl<'a> Node<'a> {
     }
 
     /// Its child nodes and tokens in order, without attributes.
+    #[inline]
     pub fn elements(self) -> impl Iterator<Item = Node<'a>> + Clone {
         self.linked().filter(|child| !matches!(child.kind(), TOMBSTONE | ATTR))
     }
 
     /// Its child nodes in order, without attributes.
+    #[inline]
     pub fn children(self) -> impl Iterator<Item = Node<'a>> + Clone {
         self.linked().filter(|child| !child.is_token() && child.kind() != ATTR)
     }
 
     /// Its children of one kind.
+    #[inline]
     pub fn children_of(self, kind: SyntaxKind) -> impl Iterator<Item = Node<'a>> + Clone {
         self.linked().filter(move |child| child.kind() == kind)
     }
 
     /// Its first child of this kind.
+    #[inline]
     pub fn child(self, kind: SyntaxKind) -> Option<Node<'a>> {
         self.children_of(kind).next()
     }
 
     /// Its first child node.
+    #[inline]
     pub fn first_child(self) -> Option<Node<'a>> {
         self.children().next()
     }
 
     /// Its own first token of this kind.
+    #[inline]
     pub fn token(self, kind: SyntaxKind) -> Option<Node<'a>> {
         self.child(kind)
     }
 
     /// Whether it has a token or a child of this kind.
+    #[inline]
     pub fn has(self, kind: SyntaxKind) -> bool {
         self.child(kind).is_some()
     }
 
     /// The text of its first token, without `r#`.
+    #[inline]
     pub fn text(self) -> &'a str {
         self.tokens().first().map_or("", |token| self.ast.text(token))
     }
@@ -123,6 +135,7 @@ impl<'a> Node<'a> {
     }
 
     /// The kind of its first token.
+    #[inline]
     pub fn first_token_kind(self) -> SyntaxKind {
         self.tokens().kind(0)
     }
@@ -186,10 +199,20 @@ impl<'a> Node<'a> {
         true
     }
 
+    /// The name that a `PATH` is, if it has one segment that is no keyword.
+    pub(crate) fn as_name(self) -> Option<&'a str> {
+        let is_lone = self.linked().next()?.kind() == PATH_SEGMENT;
+        self.tokens()
+            .first()
+            .filter(|token| is_lone && token.kind == IDENT)
+            .map(|token| self.ast.text(token))
+    }
+
     pub(crate) fn ast(self) -> &'a Ast {
         self.ast
     }
 
+    #[inline]
     pub(crate) fn tokens(self) -> &'a [Token] {
         &self.ast.tokens[self.element().tokens()]
     }
@@ -209,10 +232,12 @@ impl<'a> Node<'a> {
         self.ast.tokens.get(self.element().start as usize).or(self.ast.tokens.last())
     }
 
+    #[inline]
     fn element(self) -> &'a Element {
         self.ast.element(self.id)
     }
 
+    #[inline]
     fn linked(self) -> impl Iterator<Item = Node<'a>> + Clone {
         let ast = self.ast;
         let mut next = self.element().first_child;
