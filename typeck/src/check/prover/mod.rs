@@ -2,17 +2,15 @@
 //!
 //! Success costs one goal for each written type. Only a failure is taken apart to find its place.
 
+mod failures;
+mod regions;
+
 use lazuli::{
-    Answer, Cause, ClauseId, DefId, Env, Flags, Fulfillment, Infer, Interned, Lang, MaybeCause,
-    Obligation, OutlivesEnv, Predicate, PredicateKind, RegionError, Sort, Span, Term, Ty, Unsolved,
+    Cause, ClauseId, DefId, Env, Flags, Fulfillment, Infer, Interned, Lang, OutlivesEnv, Predicate, Span, Term, Ty, Unsolved,
 };
 use lazuli_hir::Diagnostic;
 
 use crate::context::Cx;
-use crate::report::{self, RegionOrigin};
-
-/// More failures than this in one written type are not worth listing.
-const MOST_FAILURES: usize = 16;
 
 /// Rewords the diagnostic of a failed obligation for the rule that made it.
 type Reword<'a> = Box<dyn Fn(Diagnostic) -> Diagnostic + 'a>;
@@ -170,153 +168,11 @@ impl<'a> Prover<'a> {
         errors.into_iter().map(|error| self.region_error(error)).collect()
     }
 
-    fn report(&mut self, unsolved: Vec<Unsolved>) -> Vec<Diagnostic> {
-        let mut failures: Vec<_> = unsolved.into_iter().flat_map(|one| self.narrow(one)).collect();
-        let is_ambiguous = |one: &Unsolved| one.answer == Answer::Maybe(MaybeCause::Ambiguity);
-        let is_overflow = |one: &Unsolved| one.answer == Answer::Maybe(MaybeCause::Overflow);
-        // One overflow or ambiguity is apt to cause others.
-        if let Some(overflow) = failures.iter().position(is_overflow) {
-            failures.truncate(overflow + 1);
-        }
-        if failures.iter().all(is_ambiguous) {
-            failures.truncate(1);
-        } else {
-            failures.retain(|one| !is_ambiguous(one));
-        }
-        let diagnose = |one: &Unsolved| {
-            let diagnostic = report::unsolved(self.cx, self.def, &mut self.infer, one)?;
-            let is_refuted = one.answer == Answer::No;
-            Some(if is_refuted {
-                self.reword(one.obligation.cause, diagnostic)
-            } else {
-                diagnostic
-            })
-        };
-        failures.iter().filter_map(diagnose).collect()
-    }
-
     fn reword(&self, cause: Cause, diagnostic: Diagnostic) -> Diagnostic {
         match &self.demands[cause.tag as usize] {
             Demand::Holds(_, note) if !note.is_empty() => diagnostic.note(*note),
             Demand::Rule(_, reword) => reword(diagnostic),
             _ => diagnostic,
         }
-    }
-
-    /// The conditions of a written type that fail, each at the innermost type that has it.
-    fn narrow(&mut self, failure: Unsolved) -> Vec<Unsolved> {
-        let (obligation, program) = (failure.obligation, self.cx.program);
-        let Demand::WellFormed(written) = self.demands[obligation.cause.tag as usize] else {
-            return vec![failure];
-        };
-        let mut parts = Vec::new();
-        if let PredicateKind::WellFormed(term) = program.predicate_kind(obligation.predicate) {
-            for (predicate, required_by) in
-                self.cx.solver.well_formed_conditions(self.infer.resolve(term))
-            {
-                let answer = self.infer.probe(|infer| infer.evaluate(predicate));
-                if !answer.is_yes() {
-                    let cause = Cause { required_by, ..obligation.cause };
-                    parts.push(Unsolved {
-                        obligation: Obligation { predicate, cause, ..obligation },
-                        answer,
-                    });
-                }
-                if parts.len() == MOST_FAILURES || answer == Answer::Maybe(MaybeCause::Overflow) {
-                    break;
-                }
-            }
-        }
-        if parts.is_empty() {
-            parts.push(failure);
-        }
-        if !program.head(written).is_predicate() {
-            for Unsolved { obligation: Obligation { predicate, cause, .. }, .. } in &mut parts {
-                cause.span = self.innermost_with(*predicate, cause.span);
-            }
-        }
-        parts
-    }
-
-    /// The innermost type written within `outer` that has this condition.
-    fn innermost_with(&self, condition: Predicate, outer: Span) -> Span {
-        let program = self.cx.program;
-        let condition = program.unnormalize(condition);
-        let alias = match program.predicate_kind(condition) {
-            PredicateKind::Projection(alias, _) => Some(alias),
-            _ => None,
-        };
-        let has_condition = |term| {
-            let conditions = self.cx.solver.well_formed_conditions(term);
-            Some(term) == alias || conditions.iter().any(|&(other, _)| other == condition)
-        };
-        let mut written = self.cx.hir.written(self.def).terms.iter();
-        let found = written.find(|inner| outer.contains(inner.span) && has_condition(inner.term));
-        found.map_or(outer, |inner| inner.span)
-    }
-
-    fn region_error(&mut self, mut error: RegionError) -> Diagnostic {
-        let conditions = match self.demands[error.cause.tag as usize] {
-            Demand::WellFormed(term) => self.cx.solver.well_formed_conditions(term),
-            Demand::Holds(predicate, _) | Demand::Rule(predicate, _) => {
-                vec![(predicate, error.cause.required_by)]
-            }
-        };
-        let direct = conditions.iter().find_map(|&(condition, clause)| {
-            Some((self.outlives_subject(condition, &error)?, clause))
-        });
-        let is_written = matches!(self.demands[error.cause.tag as usize], Demand::WellFormed(_));
-        let origin = match direct {
-            Some((subject, _)) if self.cx.program.head(subject).sort() == Sort::Region => {
-                RegionOrigin::RegionBound
-            }
-            Some((referent, None)) if is_written => {
-                let reference = self.cx.program.mk_ref(
-                    error.shorter,
-                    referent.as_ty(),
-                    lazuli::Mutability::Not,
-                );
-                RegionOrigin::Reference(reference.term())
-            }
-            Some((subject, _)) => RegionOrigin::TypeBound(subject),
-            None => self.origin_in_proofs(&conditions, &error),
-        };
-        error.cause.required_by = direct.and_then(|(_, clause)| clause).or(error.cause.required_by);
-        self.reword(error.cause, report::region_error(self.cx, self.def, &error, origin))
-    }
-
-    /// The left side of `condition`, if it is an outlives bound that `error` is part of.
-    fn outlives_subject(&self, condition: Predicate, error: &RegionError) -> Option<Term> {
-        let program = self.cx.program;
-        let PredicateKind::Outlives(subject, shorter) = program.predicate_kind(condition) else {
-            return None;
-        };
-        let is_within =
-            program.contains(program.unnormalize(subject), program.unnormalize(error.longer));
-        (shorter == error.shorter && is_within).then_some(subject)
-    }
-
-    /// Whether an impl behind one of `conditions` asked for the relation by a bound on a type.
-    fn origin_in_proofs(
-        &mut self,
-        conditions: &[(Predicate, Option<ClauseId>)],
-        error: &RegionError,
-    ) -> RegionOrigin {
-        let program = self.cx.program;
-        for &(condition, _) in
-            conditions.iter().filter(|(one, _)| program.has(*one, Flags::FREE_REGION))
-        {
-            let Some(tree) = self.infer.evidence(condition) else { continue };
-            let (mut stack, mut seen) = (vec![tree.root()], rustc_hash::FxHashSet::default());
-            while let Some(goal) = stack.pop() {
-                let subject = self.outlives_subject(tree[goal].predicate, error);
-                if let Some(ty) = subject.filter(|&term| program.head(term).sort() == Sort::Ty) {
-                    return RegionOrigin::TypeBound(ty);
-                }
-                let nested = tree[goal].candidates.iter().flat_map(|candidate| &candidate.nested);
-                stack.extend(nested.map(|&(goal, _)| goal).filter(|&goal| seen.insert(goal)));
-            }
-        }
-        RegionOrigin::RegionBound
     }
 }

@@ -1,0 +1,74 @@
+//! Finding what asked for an outlives relation that does not hold.
+
+use lazuli::{ClauseId, Flags, Predicate, PredicateKind, RegionError, Sort, Term};
+use lazuli_hir::Diagnostic;
+
+use super::{Demand, Prover};
+use crate::report::{self, RegionOrigin};
+
+impl Prover<'_> {
+    pub(super) fn region_error(&mut self, mut error: RegionError) -> Diagnostic {
+        let conditions = match self.demands[error.cause.tag as usize] {
+            Demand::WellFormed(term) => self.cx.solver.well_formed_conditions(term),
+            Demand::Holds(predicate, _) | Demand::Rule(predicate, _) => {
+                vec![(predicate, error.cause.required_by)]
+            }
+        };
+        let direct = conditions.iter().find_map(|&(condition, clause)| {
+            Some((self.outlives_subject(condition, &error)?, clause))
+        });
+        let is_written = matches!(self.demands[error.cause.tag as usize], Demand::WellFormed(_));
+        let origin = match direct {
+            Some((subject, _)) if self.cx.program.head(subject).sort() == Sort::Region => {
+                RegionOrigin::RegionBound
+            }
+            Some((referent, None)) if is_written => {
+                let reference = self.cx.program.mk_ref(
+                    error.shorter,
+                    referent.as_ty(),
+                    lazuli::Mutability::Not,
+                );
+                RegionOrigin::Reference(reference.term())
+            }
+            Some((subject, _)) => RegionOrigin::TypeBound(subject),
+            None => self.origin_in_proofs(&conditions, &error),
+        };
+        error.cause.required_by = direct.and_then(|(_, clause)| clause).or(error.cause.required_by);
+        self.reword(error.cause, report::region_error(self.cx, self.def, &error, origin))
+    }
+
+    /// The left side of `condition`, if it is an outlives bound that `error` is part of.
+    fn outlives_subject(&self, condition: Predicate, error: &RegionError) -> Option<Term> {
+        let program = self.cx.program;
+        let PredicateKind::Outlives(subject, shorter) = program.predicate_kind(condition) else {
+            return None;
+        };
+        let is_within =
+            program.contains(program.unnormalize(subject), program.unnormalize(error.longer));
+        (shorter == error.shorter && is_within).then_some(subject)
+    }
+
+    /// Whether an impl behind one of `conditions` asked for the relation by a bound on a type.
+    fn origin_in_proofs(
+        &mut self,
+        conditions: &[(Predicate, Option<ClauseId>)],
+        error: &RegionError,
+    ) -> RegionOrigin {
+        let program = self.cx.program;
+        for &(condition, _) in
+            conditions.iter().filter(|(one, _)| program.has(*one, Flags::FREE_REGION))
+        {
+            let Some(tree) = self.infer.evidence(condition) else { continue };
+            let (mut stack, mut seen) = (vec![tree.root()], rustc_hash::FxHashSet::default());
+            while let Some(goal) = stack.pop() {
+                let subject = self.outlives_subject(tree[goal].predicate, error);
+                if let Some(ty) = subject.filter(|&term| program.head(term).sort() == Sort::Ty) {
+                    return RegionOrigin::TypeBound(ty);
+                }
+                let nested = tree[goal].candidates.iter().flat_map(|candidate| &candidate.nested);
+                stack.extend(nested.map(|&(goal, _)| goal).filter(|&goal| seen.insert(goal)));
+            }
+        }
+        RegionOrigin::RegionBound
+    }
+}
