@@ -58,6 +58,11 @@ pub enum Verb {
         #[arg(long)]
         all: bool,
     },
+    /// List what `main` reaches, with the impl chosen for each call
+    Instances {
+        /// The crate root
+        source: Option<PathBuf>,
+    },
     /// List where lazy and eager normalization differ, and what each costs
     Compare {
         #[command(flatten)]

@@ -1,14 +1,17 @@
 //! The solver's host: it answers what only bodies and signatures can tell.
 
-use lazuli::{AliasId, Host, ImplId, Options, Solver, Ty};
+use lazuli::{AliasId, ClosureId, DefId, Host, ImplId, Options, Solver, Ty};
 use lazuli_hir::{Diagnostic, Hir};
 
+use crate::body::Bodies;
 use crate::check;
 use crate::context::Cx;
 
 /// What is learnt about a crate while it is checked. One checker serves one solver.
 pub struct Checker<'h> {
     hir: &'h Hir,
+    /// The typed bodies.
+    pub bodies: Bodies,
     /// See [`Cx::type_limit`].
     pub type_limit: usize,
 }
@@ -16,7 +19,7 @@ pub struct Checker<'h> {
 impl<'h> Checker<'h> {
     /// A checker that knows nothing yet.
     pub fn new(hir: &'h Hir) -> Checker<'h> {
-        Checker { hir, type_limit: Cx::TYPE_LIMIT }
+        Checker { hir, bodies: Bodies::default(), type_limit: Cx::TYPE_LIMIT }
     }
 
     /// A solver with this checker as its host, and with the crate's `#![recursion_limit]`.
@@ -32,13 +35,20 @@ impl<'h> Checker<'h> {
     }
 
     /// The diagnostics of the body of one item, if it has a body.
-    pub fn check_body(&self, cx: Cx<'_>, owner: lazuli::DefId) -> Vec<Diagnostic> {
-        let undecided = |_| Diagnostic::undecided(cx.span(owner), "this body was not checked");
-        self.hir.body(owner).map(undecided).into_iter().collect()
+    pub fn check_body(&self, cx: Cx<'_>, owner: DefId) -> Vec<Diagnostic> {
+        self.bodies.diagnostics(cx, owner)
     }
 }
 
 impl Host for Checker<'_> {
+    fn hidden_type(&self, solver: &Solver<'_>, opaque: AliasId) -> Option<Ty> {
+        self.bodies.hidden_type(self.cx(solver), opaque)
+    }
+
+    fn coroutine_witness(&self, solver: &Solver<'_>, id: ClosureId) -> Option<Vec<Ty>> {
+        self.bodies.coroutine_witness(self.cx(solver), id)
+    }
+
     fn return_type(&self, solver: &Solver<'_>, impl_id: ImplId, alias: AliasId) -> Option<Ty> {
         check::return_type(self.cx(solver), impl_id, alias)
     }

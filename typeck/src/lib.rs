@@ -5,14 +5,18 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+mod body;
 mod check;
 mod context;
 pub mod explain;
 pub mod goal;
 mod host;
+pub mod mono;
 mod parallel;
 pub mod report;
+pub mod typed;
 
+pub use body::Bodies;
 pub use check::check_items;
 pub use context::Cx;
 pub use host::Checker;

@@ -5,12 +5,11 @@
 //! aliases are untried, and their free regions are erased.
 
 use index_vec::IndexVec;
+use lazuli::{AliasId, ClosureId, Const, DefId, Mutability, Name, Span, Term, Ty};
 pub use lazuli_hir::body::{
     Arm, BinaryOp, ExprId, FieldIndex, LabelId, Literal, LocalId, LogicalOp, LoopSource,
     MatchSource, PatId, UnaryOp, VariantIndex, WrittenTy,
 };
-use lazuli_ir::{AliasId, ClosureId, Const, DefId, Mutability, Name, Span, Term, Ty};
-
 
 /// The body of a function, const or static that has no type error, with the closures in it.
 #[derive(Clone, Debug)]
@@ -336,6 +335,22 @@ pub enum PatKind {
     /// Through a reference, whether or not `&` is written, or through a `Box`.
     Deref(PatId),
     Or(Vec<PatId>),
+}
+
+impl TypedBody {
+    /// A body with no nodes yet.
+    pub(crate) fn new(owner: DefId) -> TypedBody {
+        let (params, exprs, pats, locals, hidden_types) = Default::default();
+        TypedBody { owner, params, value: ExprId::new(0), exprs, pats, locals, hidden_types }
+    }
+
+    /// The closure or `async` block with this id.
+    pub fn closure(&self, id: ClosureId) -> Option<&Closure> {
+        self.exprs.iter().find_map(|expr| match &expr.kind {
+            ExprKind::Closure(closure) if closure.id == id => Some(&**closure),
+            _ => None,
+        })
+    }
 }
 
 impl ExprKind {

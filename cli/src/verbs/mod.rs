@@ -2,6 +2,7 @@
 
 mod ask;
 mod compare;
+mod instances;
 mod request;
 
 use anyhow::Result;
@@ -32,6 +33,7 @@ pub fn run(cli: &Cli) -> Result<Status> {
         Verb::Explain { questions, html, all } => {
             ask::explain(request, questions, html.as_deref(), *all)
         }
+        Verb::Instances { source } => instances::run(request, source.as_deref()),
         Verb::Compare { questions, no_bodies } => {
             compare::run(request, questions, depth(*no_bodies))
         }
