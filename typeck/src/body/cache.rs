@@ -48,7 +48,7 @@ impl Bodies {
     /// The typed body of a function, const or static. `None` if it has none, has type errors, or
     /// is undecided.
     pub fn typed(&self, cx: Cx<'_>, owner: DefId) -> Option<Arc<TypedBody>> {
-        self.check(cx, owner)?.outcome.typed.clone()
+        if let Glimpse::Typed(typed) = self.glimpse(cx, owner) { Some(typed) } else { None }
     }
 
     /// What is wrong with the types in a body.
