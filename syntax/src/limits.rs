@@ -10,7 +10,7 @@ pub const MAX_FILE_BYTES: u64 = 128 << 20;
 pub const MAX_TOKENS: usize = 8_000_000;
 
 /// The tokens that the macros of one crate may produce.
-pub const MAX_EXPANDED_TOKENS: usize = 2_000_000;
+pub const MAX_EXPANDED_TOKENS: usize = 4_000_000;
 
 /// How deep macro calls nest unless `#![recursion_limit]` says otherwise, as in rustc.
 pub const DEFAULT_RECURSION_LIMIT: usize = 128;

@@ -113,6 +113,10 @@ impl Builder<'_> {
                 self.push(L_ANGLE, at);
                 return list.close;
             }
+            // The parser takes a predicate that starts with a lifetime to be about that lifetime.
+            LIFETIME_IDENT if self.recent[2] == WHERE_KW && self.tokens.kind(at + 1) == PLUS => {
+                self.push(DYN_KW, at)
+            }
             FN_KW if self.ast.edition(token) == Edition::E2015 && self.detail == Detail::Full => {
                 self.find_anonymous_params(at);
             }
@@ -221,7 +225,7 @@ fn spelling(fragment: Fragment, inner: &[Token], next: SyntaxKind) -> Spelling {
         Fragment::Ty if matches!(next, COLON2 | L_CURLY | L_PAREN) && !has(PLUS) => {
             return Spelling::Turbofish;
         }
-        Fragment::Ty => has(PLUS),
+        Fragment::Ty => has(PLUS) || matches!(next, L_ANGLE | SHL),
         Fragment::Pat | Fragment::PatParam => has(PIPE),
         Fragment::Expr | Fragment::Expr2021 | Fragment::Literal => !is_atom(inner, next),
         _ => false,
@@ -233,8 +237,17 @@ fn spelling(fragment: Fragment, inner: &[Token], next: SyntaxKind) -> Spelling {
 fn is_atom(expr: &[Token], next: SyntaxKind) -> bool {
     match expr {
         [minus, literal] if minus.kind == MINUS && literal.is_literal() => next != DOT,
-        [open, ..] if open.kind == L_CURLY => {
-            expr.tree_end(0) == expr.len() && matches!(next, COMMA | R_ANGLE | SHR)
+        // A block-like expression may be a statement with no semicolon.
+        [first, .., last]
+            if last.kind == R_CURLY
+                && matches!(
+                    first.kind,
+                    L_CURLY | IF_KW | MATCH_KW | LOOP_KW | WHILE_KW | FOR_KW | UNSAFE_KW
+                ) =>
+        {
+            let is_block = expr.tree_end(0) == expr.len();
+            (!next.is_punct() && next != AS_KW)
+                || (is_block && matches!(next, COMMA | R_ANGLE | SHR))
         }
         [_] => true,
         _ => expr.iter().all(|token| {

@@ -7,7 +7,7 @@ use lazuli_hir::Edition;
 use lazuli_ir::{FileId, Span};
 use ra_ap_parser::LexedStr;
 use ra_ap_parser::SyntaxKind::{self, *};
-use ra_ap_rustc_lexer::{Cursor, FrontmatterAllowed, TokenKind, strip_shebang};
+use ra_ap_rustc_lexer::{Cursor, DocStyle, FrontmatterAllowed, TokenKind, strip_shebang};
 
 use crate::Result;
 use crate::limits::MAX_TOKENS;
@@ -55,9 +55,25 @@ pub(crate) fn lex_into(
     };
     let room = MAX_TOKENS.saturating_sub(ast.tokens.len());
     tokens.reserve((text.len() / 2).min(room));
-    let mut operator_end = None;
+    let (mut operator_end, mut calls) = (None, OpenCalls::default());
     for (raw, Range { start, end }) in raw_tokens(text) {
         let word = &text[start..end];
+        if let Some(style) = doc_style(raw) {
+            // Only a macro can tell that a doc comment is an attribute.
+            if calls.is_inside() {
+                let attribute =
+                    if style == DocStyle::Inner { "#![doc = \"\"]" } else { "#[doc = \"\"]" };
+                let place = token(POUND, start, end);
+                lex_into(
+                    ast,
+                    attribute,
+                    edition,
+                    Origin::Generated(place.span, place.context),
+                    tokens,
+                )?;
+            }
+            continue;
+        }
         let kind = classify(raw, word, edition)
             .map_err(|message| Diagnostic::error(token(ERROR, start, end).span, message))?;
         let mut next = token(kind, start, end);
@@ -71,6 +87,7 @@ pub(crate) fn lex_into(
         {
             previous.joint = true;
         }
+        calls.note(&next, tokens);
         if raw == TokenKind::RawIdent {
             next.text = Text { start: next.text.start + 2, len: next.text.len - 2 };
         }
@@ -97,7 +114,36 @@ pub(crate) fn lex_into(
     Ok(())
 }
 
-/// The tokens of a text, without whitespace and comments.
+/// Counts the delimiters that are open since the start of the outermost macro call.
+#[derive(Default)]
+struct OpenCalls(usize);
+
+impl OpenCalls {
+    fn note(&mut self, token: &Token, before: &[Token]) {
+        if token.closes() {
+            self.0 = self.0.saturating_sub(1);
+        } else if token.opens()
+            && (self.is_inside()
+                || matches!(before, [.., name, bang] if name.kind == IDENT && bang.kind == BANG))
+        {
+            self.0 += 1;
+        }
+    }
+
+    fn is_inside(&self) -> bool {
+        self.0 > 0
+    }
+}
+
+fn doc_style(raw: TokenKind) -> Option<DocStyle> {
+    match raw {
+        TokenKind::LineComment { doc_style }
+        | TokenKind::BlockComment { doc_style, terminated: true } => doc_style,
+        _ => None,
+    }
+}
+
+/// The tokens of a text, without whitespace and plain comments.
 fn raw_tokens(text: &str) -> impl Iterator<Item = (TokenKind, Range<usize>)> {
     let mut end = strip_shebang(text).unwrap_or(0);
     let mut cursor = Cursor::new(&text[end..], FrontmatterAllowed::No);
@@ -108,8 +154,8 @@ fn raw_tokens(text: &str) -> impl Iterator<Item = (TokenKind, Range<usize>)> {
             match token.kind {
                 TokenKind::Eof => return None,
                 TokenKind::Whitespace
-                | TokenKind::LineComment { .. }
-                | TokenKind::BlockComment { terminated: true, .. } => {}
+                | TokenKind::LineComment { doc_style: None }
+                | TokenKind::BlockComment { doc_style: None, terminated: true } => {}
                 // `##` and `#"` are reserved in edition 2024 only.
                 TokenKind::GuardedStrPrefix => {
                     end = start + 1;
@@ -191,5 +237,5 @@ fn check_delimiters(tokens: &[Token]) -> Result<()> {
 
 /// The byte range of each token of any text, with operators split into characters.
 pub fn token_ranges(text: &str) -> Vec<Range<usize>> {
-    raw_tokens(text).map(|(_, range)| range).collect()
+    raw_tokens(text).filter(|&(raw, _)| doc_style(raw).is_none()).map(|(_, range)| range).collect()
 }

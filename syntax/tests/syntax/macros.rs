@@ -157,3 +157,18 @@ fn all_derives_parse_for_all_shapes() {
     let loaded = load(&shapes.map(|shape| format!("{derives} {shape}")).concat()).valid();
     assert_eq!(loaded.names().iter().filter(|name| name.is_empty()).count(), 4 * 9);
 }
+
+#[test]
+fn a_doc_comment_in_a_call_is_an_attribute() {
+    let loaded = load(
+        "macro_rules! m { (#[doc = $text:literal] $n:ident) => { struct $n; } } m!(/** Docs. */ S);",
+    );
+    assert_eq!(loaded.valid().names(), ["S"]);
+}
+
+#[test]
+fn a_block_like_argument_is_a_statement_by_itself() {
+    let loaded =
+        load("macro_rules! m { ($e:expr) => { $e x += 1; } } fn f() { m!(if a {}); }").valid();
+    assert_eq!(find(loaded.node("f"), EXPR_STMT).len(), 2);
+}
