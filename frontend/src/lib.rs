@@ -3,6 +3,11 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+mod lower;
+#[path = "no_model.rs"]
+mod model;
+mod paths;
 mod session;
 
-pub use session::{Goal, LoadError, Options, Session};
+pub use lower::Goal;
+pub use session::{LoadError, Options, Session};

@@ -1,9 +1,15 @@
 //! The entry points: loading a crate, and reading goals in it.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use lazuli_hir::{Diagnostic, Edition, Hir};
-use lazuli_ir::{DefId, Name, Predicate, Sort, Span, Term, Ty};
+use lazuli_hir::{Diagnostic, Edition, Facts, Hir, SourceMap};
+use lazuli_ir::{CrateId, DefId, FileId, Name, Predicate, Program, Span, Ty};
+use lazuli_syntax::{Config, Crate, Upstream, read_source};
+
+use crate::lower::{Goal, GoalReader, Mode, lower_crate};
+use crate::model::Library;
+use crate::paths::PublicPaths;
 
 /// How to load a crate.
 #[derive(Clone, Debug, Default)]
@@ -18,18 +24,10 @@ pub struct Options {
     pub bodies: bool,
 }
 
-/// Why a crate could not be loaded. Errors in its text are diagnostics instead.
+/// Why a root file could not be read. Errors in its text are diagnostics instead.
 #[derive(Debug, thiserror::Error)]
-pub enum LoadError {
-    /// A root file could not be read.
-    #[error("cannot read `{}`: {cause}", path.display())]
-    Read {
-        /// The file.
-        path: PathBuf,
-        /// What the system said.
-        cause: std::io::Error,
-    },
-}
+#[error("{0}")]
+pub struct LoadError(String);
 
 /// A loaded crate.
 pub struct Session {
@@ -37,62 +35,124 @@ pub struct Session {
     pub hir: Hir,
     /// The errors of parsing, name resolution and lowering.
     pub diagnostics: Vec<Diagnostic>,
+    pub(crate) krate: Crate,
+    paths: Mutex<PublicPaths>,
 }
 
-/// A goal or a type that was read from text.
-#[derive(Clone, Debug)]
-pub struct Goal<T> {
-    /// Whose parameters it mentions and whose clauses it assumes, if anyone's.
-    pub scope: Option<DefId>,
-    /// The sort of each `_`. They are parameters, numbered on from the scope's.
-    pub unknowns: Vec<Sort>,
-    /// The predicates, or the type.
-    pub value: T,
-    /// All of its text.
-    pub span: Span,
+/// The crates that are loaded so far.
+pub(crate) struct Loading {
+    program: Program,
+    pub sources: Arc<SourceMap>,
+    facts: Facts,
+    upstream: Arc<dyn Upstream>,
+    next_crate: CrateId,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Loading {
+    /// Starts from the crates of a library, which `program` and `sources` know.
+    pub fn new(program: Program, sources: Arc<SourceMap>, library: Arc<Library>) -> Loading {
+        let (next_crate, facts) = (library.next_crate(), Facts::new(library.clone()));
+        Loading { program, sources, facts, upstream: library, next_crate, diagnostics: Vec::new() }
+    }
+
+    fn with_std() -> Loading {
+        let (mut program, sources) = (Program::new(), Arc::default());
+        let library = Library::std(&mut program, &sources);
+        Loading::new(program, sources, library)
+    }
+
+    fn read(&self, root: &Path) -> Result<FileId, LoadError> {
+        read_source(&self.sources, root, Span::NONE)
+            .map(|(file, _)| file)
+            .map_err(|error| LoadError(error.message))
+    }
+
+    fn add_crate(&mut self, config: Config, options: &Options) -> (Crate, lazuli_hir::Crate) {
+        let mut krate = Crate::load(&self.program, &self.sources, self.upstream.clone(), config);
+        let mode = if options.bodies { Mode::Bodies } else { Mode::Signatures };
+        let mut lowered = lower_crate(&self.program, &self.facts, &krate, self.next_crate, mode);
+        self.next_crate = CrateId::new(self.next_crate.index() + 1);
+        lowered.impls.into_iter().for_each(|id| self.program.add_impl(id));
+        self.diagnostics.append(&mut krate.take_diagnostics());
+        // What follows from a syntax error would only mislead, so nothing else is checked.
+        if krate.has_syntax_errors() {
+            lowered.krate.items.clear();
+        } else {
+            self.diagnostics.append(&mut lowered.diagnostics);
+        }
+        (krate, lowered.krate)
+    }
+
+    /// Loads the `externs` of `options`, and then the crate itself with the added items.
+    pub fn finish(mut self, mut config: Config, options: &Options) -> Result<Session, LoadError> {
+        for (name, root) in &options.externs {
+            let upstream = Config {
+                externs: config.externs.clone(),
+                ..Config::new(name.clone(), self.read(root)?, options.edition)
+            };
+            let (krate, lowered) = self.add_crate(upstream, options);
+            config.externs.push((name.clone(), lowered.root));
+            self.facts.externs.push(lowered);
+            self.upstream = Arc::new(krate);
+        }
+        config
+            .extra_roots
+            .extend(options.with.iter().map(|items| self.sources.add("<with>", items.clone())));
+        let (krate, local) = self.add_crate(config, options);
+        let Loading { program, sources, facts, diagnostics, .. } = self;
+        let paths = Mutex::new(PublicPaths::new(&krate));
+        Ok(Session { hir: Hir { program, sources, local, facts }, diagnostics, krate, paths })
+    }
+
+    fn finish_at(self, path: &Path, root: FileId, options: &Options) -> Result<Session, LoadError> {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().replace('-', "_");
+        self.finish(Config::new(name, root, options.edition), options)
+    }
 }
 
 impl Session {
     /// Loads the crate whose root is this file.
-    pub fn load(_root: &Path, _options: &Options) -> Result<Session, LoadError> {
-        unimplemented!()
+    pub fn load(root: &Path, options: &Options) -> Result<Session, LoadError> {
+        let loading = Loading::with_std();
+        let file = loading.read(root)?;
+        loading.finish_at(root, file, options)
     }
 
     /// Loads a crate whose root has this text. With no text, that is the standard library alone.
-    pub fn from_text(
-        _root: &Path,
-        _text: String,
-        _options: &Options,
-    ) -> Result<Session, LoadError> {
-        unimplemented!()
+    pub fn from_text(root: &Path, text: String, options: &Options) -> Result<Session, LoadError> {
+        let loading = Loading::with_std();
+        let file = loading.sources.add(root, text);
+        loading.finish_at(root, file, options)
+    }
+
+    fn reader(&self, within: Option<DefId>) -> GoalReader<'_> {
+        GoalReader { hir: &self.hir, krate: &self.krate, within }
     }
 
     /// The item or module that a path names, for use as the place of goals.
-    pub fn resolve_item(&self, _path: &str) -> Result<DefId, Box<Diagnostic>> {
-        unimplemented!()
+    pub fn resolve_item(&self, path: &str) -> Result<DefId, Box<Diagnostic>> {
+        self.reader(None).item(path)
     }
 
     /// Reads predicates, in an item or else at the crate's root.
     pub fn goal(
         &self,
-        _text: &str,
-        _within: Option<DefId>,
+        text: &str,
+        within: Option<DefId>,
     ) -> Result<Goal<Vec<Predicate>>, Box<Diagnostic>> {
-        unimplemented!()
+        self.reader(within).predicates(text)
     }
 
     /// Reads a type, in an item or else at the crate's root.
-    pub fn ty(&self, _text: &str, _within: Option<DefId>) -> Result<Goal<Ty>, Box<Diagnostic>> {
-        unimplemented!()
+    pub fn ty(&self, text: &str, within: Option<DefId>) -> Result<Goal<Ty>, Box<Diagnostic>> {
+        self.reader(within).ty(text)
     }
 
-    /// A path to an item, public if it has one, that parses back in `within`.
-    pub fn path(&self, _def: DefId, _within: Option<DefId>) -> String {
-        unimplemented!()
-    }
-
-    /// Names the items in `terms` for people: each by as little of its path as tells it from the others.
-    pub fn short_paths(&self, _terms: &[Term]) -> impl Fn(DefId) -> String {
-        |def| self.hir.def_path(def)
+    /// A path to an item that parses back in `within`: its name if that is in scope, or else the
+    /// shortest public path.
+    pub fn path(&self, def: DefId, within: Option<DefId>) -> String {
+        let mut paths = self.paths.lock().unwrap_or_else(PoisonError::into_inner);
+        paths.path(&self.hir, &self.krate, self.reader(within).scope(), def)
     }
 }

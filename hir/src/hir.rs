@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use lazuli_ir::{DefId, DefTable, ImplId, Program, TraitId, Ty};
+use lazuli_ir::{DefId, DefTable, Head, ImplId, Program, TraitId, Ty};
 
 use crate::body::Body;
 use crate::item::{Item, ItemKind, Visibility, Written};
@@ -23,8 +23,10 @@ pub struct Hir {
 
 /// What is known of each item beyond its declaration. It grows through `&self`.
 pub struct Facts {
-    /// The upstream crates.
+    /// The upstream crates that were lowered before this run.
     pub library: Arc<dyn Library>,
+    /// The upstream crates that were lowered from source in this run. Their items are in `items`.
+    pub externs: Vec<Crate>,
     /// Every local item, and the upstream ones that have been asked for.
     pub items: DefTable<Item>,
     /// Where the parts of each local item are.
@@ -37,12 +39,37 @@ impl Facts {
     /// No facts but those of `library`.
     pub fn new(library: Arc<dyn Library>) -> Facts {
         let (items, written, bodies) = Default::default();
-        Facts { library, items, written, bodies }
+        Facts { library, externs: Vec::new(), items, written, bodies }
     }
 
     /// The facts about an item of any crate. `None` for a closure or a goal's scope.
     pub fn item(&self, def: DefId) -> Option<&Item> {
         self.items.get(def).or_else(|| Some(self.items.insert(def, self.library.item(def)?)))
+    }
+
+    /// The upstream inherent impls with this [`inherent_key`].
+    pub fn inherent_impls(&self, key: Head) -> Vec<ImplId> {
+        let mut impls = self.library.inherent_impls(key);
+        impls.extend(
+            self.externs.iter().filter_map(|it| it.index.inherent_impls.get(&key)).flatten(),
+        );
+        impls
+    }
+
+    /// The upstream traits that have an item with this name.
+    pub fn traits_with_item(&self, name: &str) -> Vec<TraitId> {
+        let mut traits = self.library.traits_with_item(name);
+        traits.extend(
+            self.externs.iter().filter_map(|it| it.index.traits_by_item.get(name)).flatten(),
+        );
+        traits
+    }
+
+    /// The upstream item that is marked `#[lang = "name"]`.
+    pub fn lang_item(&self, name: &str) -> Option<DefId> {
+        let in_extern =
+            || self.externs.iter().find_map(|it| it.index.lang_items.get(name).copied());
+        self.library.lang_item(name).or_else(in_extern)
     }
 }
 
@@ -75,14 +102,14 @@ impl Hir {
     /// The inherent impls, in any crate, for types with the same head as `ty`.
     pub fn inherent_impls(&self, ty: Ty) -> Vec<ImplId> {
         let Some(key) = inherent_key(&self.program, ty) else { return Vec::new() };
-        let mut impls = self.facts.library.inherent_impls(key);
+        let mut impls = self.facts.inherent_impls(key);
         impls.extend(self.local.index.inherent_impls.get(&key).into_iter().flatten());
         impls
     }
 
     /// The traits, in any crate, that have an item with this name.
     pub fn traits_with_item(&self, name: &str) -> Vec<TraitId> {
-        let mut traits = self.facts.library.traits_with_item(name);
+        let mut traits = self.facts.traits_with_item(name);
         traits.extend(self.local.index.traits_by_item.get(name).into_iter().flatten());
         traits
     }
@@ -90,7 +117,7 @@ impl Hir {
     /// The item that std marks `#[lang = "name"]`: `add`, `index`, `Try`, `branch`, `Range`, `pin`.
     pub fn lang_item(&self, name: &str) -> Option<DefId> {
         let local = || self.local.index.lang_items.get(name).copied();
-        self.facts.library.lang_item(name).or_else(local)
+        self.facts.lang_item(name).or_else(local)
     }
 
     /// The item that std marks `#[rustc_diagnostic_item = "name"]`: `IntoIterator`, `Send`, `Vec`.

@@ -1,6 +1,6 @@
 //! What is known of an item, in any crate, beyond its declaration in the IR.
 
-use lazuli_ir::{AliasId, CrateId, DefId, Name, Relocation, Span};
+use lazuli_ir::{AliasId, CrateId, DefId, Name, ParamIndex, Relocation, Span};
 use serde::{Deserialize, Serialize};
 
 /// The facts about an item that name look-up, privacy and the checks need.
@@ -27,10 +27,13 @@ pub struct Item {
     pub members: Vec<Member>,
     /// Who may use each field of a struct or union.
     pub field_visibility: Vec<Visibility>,
+    /// The `#[may_dangle]` parameters of an impl.
+    pub may_dangle: Vec<ParamIndex>,
     /// The opaque types that are written in it, outermost first. An `async fn`'s first is its future.
     /// In a trait's method they are projections.
     pub opaques: Vec<AliasId>,
-    /// The opaque types of type aliases and associated types that its body may define.
+    /// The other opaque types that its body may define: those of type aliases and associated
+    /// types, and in a provided method the defaults of its `opaques`.
     pub defines: Vec<AliasId>,
 }
 
@@ -125,8 +128,8 @@ bitflags::bitflags! {
         const REPR_ALIGN = 1 << 9;
         /// `#[repr(simd)]`
         const REPR_SIMD = 1 << 10;
-        /// An impl with a `#[may_dangle]` parameter.
-        const MAY_DANGLE = 1 << 11;
+        /// `#[rustc_promotable]`: a call with constant arguments may be promoted.
+        const PROMOTABLE = 1 << 11;
         /// `#[rustc_deny_explicit_impl]`
         const DENY_EXPLICIT_IMPL = 1 << 12;
         /// `#[rustc_paren_sugar]`: the `Fn` traits.
@@ -177,6 +180,11 @@ impl Item {
 }
 
 impl ItemKind {
+    /// Whether this is an item of a trait or impl.
+    pub fn is_associated(self) -> bool {
+        matches!(self, ItemKind::AssocType | ItemKind::AssocFn | ItemKind::AssocConst)
+    }
+
     /// What rustc calls this kind of item.
     pub fn describe(self) -> &'static str {
         match self {
@@ -229,6 +237,8 @@ pub struct Written {
     /// Each type and const that is written in it outside its body, inner ones before those around
     /// them. The types in an opaque type's bounds belong to the opaque type.
     pub terms: Vec<WrittenTerm>,
+    /// The spans of its clauses that are written under a `for<..>`, even one that they do not use.
+    pub quantified: Vec<Span>,
 }
 
 /// A type or const, where it is written.

@@ -115,7 +115,7 @@ fn check_object(cx: Cx<'_>, id: ImplId, trait_id: TraitId) -> Option<Diagnostic>
 
 fn check_safety(cx: Cx<'_>, id: ImplId, trait_id: TraitId) -> Option<Diagnostic> {
     let (header, name) = (&cx.program[id], cx.name(trait_id));
-    let may_dangle = cx.hir.item(id).attrs.contains(Attrs::MAY_DANGLE);
+    let may_dangle = !cx.hir.item(id).may_dangle.is_empty();
     let is_negative = header.polarity == Polarity::Negative;
     let (code, message) = match (header.is_unsafe, cx.program[trait_id].is_unsafe) {
         (true, _) if is_negative => ("E0198", "negative impls cannot be unsafe".to_owned()),
