@@ -9,6 +9,7 @@
 #![warn(missing_docs)]
 
 mod binder;
+mod builder;
 mod consts;
 mod decl;
 mod fold;
@@ -25,7 +26,9 @@ mod span;
 mod table;
 mod term;
 mod ty;
+mod validate;
 
+pub use builder::{Args, Builder};
 pub use consts::ConstKind;
 pub use decl::*;
 pub use fold::{Foldable, Memo, position_or_push, with_stack};
@@ -41,3 +44,4 @@ pub use span::{FileId, Span};
 pub use table::DefTable;
 pub use term::*;
 pub use ty::{ClosureTy, CoroutineTy, DynTy, FnSig, TyKind, Tys};
+pub use validate::BuildError;

@@ -187,6 +187,11 @@ impl Program {
         self.try_decl(id).unwrap_or_else(|| panic!("{id:?} has no declaration"))
     }
 
+    /// The declarations that have been defined or loaded so far.
+    pub fn loaded_decls(&self) -> impl Iterator<Item = (DefId, &Decl)> {
+        (0..self.def_count()).map(DefId::new).filter_map(|id| Some((id, self.decls.get(id)?)))
+    }
+
     /// Says which item plays a role, before it is loaded. The first item to claim a role keeps it.
     pub fn set_lang(&self, lang: Lang, id: DefId) {
         self.lang[lang as usize].get_or_init(|| id);

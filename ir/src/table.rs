@@ -56,9 +56,18 @@ impl<T> DefTable<T> {
         self.get(id).unwrap_or_else(|| self.insert(id, compute()))
     }
 
+    /// The value for `id`, to be changed.
+    pub fn get_mut(&mut self, id: impl Into<DefId>) -> Option<&mut T> {
+        Some(self.slot_mut(id.into())?.get_mut()?)
+    }
+
+    fn slot_mut(&mut self, id: DefId) -> Option<&mut OnceLock<Box<T>>> {
+        let (chapter, page, slot) = Self::position(id);
+        Some(&mut self.chapters.get_mut(chapter)?.get_mut()?[page].get_mut()?[slot])
+    }
+
     /// Takes the value for `id` out of the table.
     pub fn remove(&mut self, id: impl Into<DefId>) -> Option<T> {
-        let (chapter, page, slot) = Self::position(id.into());
-        Some(*self.chapters.get_mut(chapter)?.get_mut()?[page].get_mut()?[slot].take()?)
+        Some(*self.slot_mut(id.into())?.take()?)
     }
 }

@@ -28,16 +28,15 @@ impl Solver<'_> {
     }
 
     fn item_env(&self, id: DefId) -> &(Env, Vec<Unsolved>) {
-        self.item_envs.get_or_insert_with(id, || {
-            let decl = self.program.decl(id);
-            if let Some(parent) =
-                decl.parent.filter(|_| self.facts.own_clauses(id).next().is_none())
-            {
-                return self.item_env(parent).clone();
-            }
-            let clauses = self.clauses_of(id);
+        let decl = self.program.decl(id);
+        if let Some(parent) = decl.parent.filter(|_| decl.clauses.is_empty()) {
+            return self.item_env(parent);
+        }
+        self.memory.item_envs.get_or_insert_with(id, || {
+            let (clauses, mut infer) = (self.clauses_of(id), self.infer(Env::EMPTY));
+            infer.set_reader(id);
             let (env, mut errors) =
-                self.try_env(clauses.iter().map(|(_, clause)| clause.predicate));
+                infer.try_env(clauses.iter().map(|(_, clause)| clause.predicate).collect());
             for Unsolved { obligation: Obligation { cause, .. }, .. } in &mut errors {
                 let (id, clause) = clauses[cause.tag as usize];
                 *cause = Cause { span: clause.span, required_by: Some(id), tag: 0 };
@@ -54,15 +53,7 @@ impl Solver<'_> {
     /// The same, with the clauses that could not be normalized. Each error is such a clause,
     /// and its cause's tag is the position of the clause.
     pub fn try_env(&self, clauses: impl IntoIterator<Item = Predicate>) -> (Env, Vec<Unsolved>) {
-        let clauses: Vec<_> = clauses.into_iter().collect();
-        let (env, failures) = self.infer(Env::EMPTY).normalize_env(Mode::Analysis, &clauses);
-        let unsolved = |(predicate, answer)| {
-            let source =
-                clauses.iter().position(|&it| elaborate(self.program, [it]).contains(&predicate));
-            let cause = Cause { tag: source.unwrap_or(0) as u32, ..Cause::default() };
-            Unsolved { obligation: Obligation { predicate, env, cause }, answer }
-        };
-        (env, failures.into_iter().map(unsolved).collect())
+        self.infer(Env::EMPTY).try_env(clauses.into_iter().collect())
     }
 
     /// The same environment, in the defining scope of some opaque types: relating one to another
@@ -96,6 +87,17 @@ impl Solver<'_> {
 }
 
 impl Infer<'_> {
+    fn try_env(&mut self, clauses: Vec<Predicate>) -> (Env, Vec<Unsolved>) {
+        let (env, failures) = self.normalize_env(Mode::Analysis, &clauses);
+        let unsolved = |(predicate, answer)| {
+            let source =
+                clauses.iter().position(|&it| elaborate(self.program, [it]).contains(&predicate));
+            let cause = Cause { tag: source.unwrap_or(0) as u32, ..Cause::default() };
+            Unsolved { obligation: Obligation { predicate, env, cause }, answer }
+        };
+        (env, failures.into_iter().map(unsolved).collect())
+    }
+
     /// As [`Solver::env_of`], but on this table's stack, where a cycle back to its goals is seen.
     pub(crate) fn env_of(&mut self, id: DefId) -> Env {
         let clauses: Vec<_> =

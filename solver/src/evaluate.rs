@@ -141,6 +141,7 @@ impl Infer<'_> {
         if usize::from(program.node(goal).height) > self.solver.options.max_type_height {
             return Ok(Response::bare(Certainty::Maybe(MaybeCause::TypeSize)));
         }
+        self.note_read(canonical.query);
         if let Some(result) = self.graph.enter(canonical.query, || step_from(program, goal)) {
             self.stats.cache_hits += 1;
             return result;

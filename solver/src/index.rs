@@ -99,6 +99,12 @@ pub(crate) struct ImplIndex {
 struct Bucket {
     impls: Impls,
     tree: OnceLock<Tree>,
+    /// The impls that have changed since the tree was built, and whether each is still here.
+    edited: Vec<(ImplId, bool)>,
+}
+
+impl Bucket {
+    const MAX_EDITED: usize = 32;
 }
 
 impl ImplIndex {
@@ -110,6 +116,29 @@ impl ImplIndex {
             bucket.impls.push(id);
         }
         index
+    }
+
+    /// Adds or removes an impl.
+    pub(crate) fn set(&mut self, ImplEntry { id, self_key }: ImplEntry, is_present: bool) {
+        let bucket = self_key.map_or(&mut self.blanket, |key| self.by_self.entry(key).or_default());
+        bucket.impls.retain(|other| *other != id);
+        bucket.impls.extend(is_present.then_some(id));
+        bucket.edited.retain(|(other, _)| *other != id);
+        bucket.edited.push((id, is_present));
+        if bucket.edited.len() > Bucket::MAX_EDITED {
+            (bucket.tree, bucket.edited) = Default::default();
+        }
+    }
+
+    /// Notes that an impl's header is no longer what it was filed under.
+    pub(crate) fn refile(&mut self, program: &Program, id: ImplId) {
+        let self_key = program.head(program[id].self_ty).index_key();
+        if self_key
+            .map_or(Some(&self.blanket), |key| self.by_self.get(&key))
+            .is_some_and(|it| it.impls.contains(&id))
+        {
+            self.set(ImplEntry { id, self_key }, true);
+        }
     }
 
     /// Every impl, in the order of their ids.
@@ -139,7 +168,16 @@ impl ImplIndex {
             Search { program, args, params, queue: SmallVec::new(), found: Impls::new() };
         let mut visit = |bucket: &Bucket| {
             if !bucket.impls.is_empty() {
+                let start = search.found.len();
                 search.start(bucket.tree.get_or_init(|| Tree::of(program, &bucket.impls, &header)));
+                for &(id, is_present) in &bucket.edited {
+                    if let Some(position) =
+                        search.found[start..].iter().position(|&other| other == id)
+                    {
+                        search.found.remove(start + position);
+                    }
+                    search.check(is_present.then(|| (id, header(id))));
+                }
             }
         };
         visit(&self.blanket);
@@ -230,22 +268,24 @@ impl Search<'_> {
         self.visit(tree, 0);
     }
 
+    #[inline]
+    fn check(&mut self, entries: impl IntoIterator<Item = (ImplId, TraitRef)>) {
+        for (id, header) in entries {
+            if may_unify(
+                self.program,
+                (self.program.args(header), Params::Free),
+                (self.args, self.params),
+            ) {
+                self.found.push(id);
+            }
+        }
+    }
+
     fn visit(&mut self, tree: &Tree, depth: usize) {
         let (program, reached) = (self.program, self.queue.len());
         let (wild, by_head) = match tree {
             Tree::Branch { wild, by_head } => (wild, by_head),
-            Tree::Leaf(entries) => {
-                for &(id, header) in entries {
-                    if may_unify(
-                        program,
-                        (program.args(header), Params::Free),
-                        (self.args, self.params),
-                    ) {
-                        self.found.push(id);
-                    }
-                }
-                return;
-            }
+            Tree::Leaf(entries) => return self.check(entries.iter().copied()),
         };
         let Some(node) = self.queue.get(depth).map(|&term| program.node(term)) else { return };
         if is_wild(node.head, self.params) {

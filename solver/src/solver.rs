@@ -1,16 +1,15 @@
 //! The solver's shared state, and what it asks of its host.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use lazuli_ir::*;
-use rustc_hash::FxHashMap;
 
 use crate::arithmetic::{EvalError, evaluate_op};
+use crate::cache::{Cache, Memory, lock};
 use crate::facts::{DynViolation, Facts};
 use crate::index::{EnvIndex, ImplIndex};
-use crate::obligation::{ClauseId, Unsolved};
+use crate::obligation::ClauseId;
 use crate::options::{Options, Stats};
-use crate::response::{Query, QueryResult};
 use crate::search::GlobalCache;
 
 /// What the solver cannot read from declarations. It asks only when a rule needs to know.
@@ -58,15 +57,9 @@ pub struct Solver<'p> {
     pub(crate) program: &'p Program,
     pub(crate) host: &'p dyn Host,
     pub(crate) options: Options,
-    pub(crate) answers: GlobalCache<Query, QueryResult>,
     pub(crate) facts: Facts<'p>,
-    pub(crate) impls: DefTable<ImplIndex>,
-    /// As `impls`, but on headers that have been normalized.
-    pub(crate) normalized_impls: DefTable<ImplIndex>,
-    pub(crate) item_envs: DefTable<(Env, Vec<Unsolved>)>,
-    pub(crate) empty_env: EnvIndex,
-    envs: boxcar::Vec<EnvIndex>,
-    env_positions: Mutex<FxHashMap<Env, usize>>,
+    pub(crate) memory: Memory,
+    empty_env: EnvIndex,
     stats: Mutex<Stats>,
 }
 
@@ -78,20 +71,30 @@ impl<'p> Solver<'p> {
 
     /// A solver with other settings.
     pub fn with_options(program: &'p Program, options: Options) -> Solver<'p> {
+        Solver::with_cache(program, options, Cache::default())
+    }
+
+    /// A solver that starts from what an earlier one for the same program had found out.
+    pub fn with_cache(program: &'p Program, options: Options, cache: Cache) -> Solver<'p> {
+        let Cache { facts: tables, mut memory } = cache;
+        if std::mem::replace(&mut memory.strategy, options.strategy) != options.strategy {
+            memory.answers = GlobalCache::default();
+        }
+        let (facts, empty_env) = (Facts { program, tables }, EnvIndex::new(program, Env::EMPTY));
         Solver {
             program,
             host: &DefaultHost,
             options,
-            answers: GlobalCache::default(),
-            facts: Facts::new(program),
-            impls: DefTable::default(),
-            normalized_impls: DefTable::default(),
-            item_envs: DefTable::default(),
-            empty_env: EnvIndex::new(program, Env::EMPTY),
-            envs: boxcar::Vec::new(),
-            env_positions: Mutex::default(),
+            facts,
+            memory,
+            empty_env,
             stats: Mutex::default(),
         }
+    }
+
+    /// Ends the borrow of the program, and keeps what has been found out.
+    pub fn into_cache(self) -> Cache {
+        Cache { facts: self.facts.tables, memory: self.memory }
     }
 
     /// The same solver, which asks `host` for hidden types and the values of consts.
@@ -120,15 +123,11 @@ impl<'p> Solver<'p> {
 
     #[inline]
     pub(crate) fn impl_index(&self, id: TraitId) -> &ImplIndex {
-        self.impls.get_or_insert_with(id, || ImplIndex::new(self.program.impls_of(id)))
+        self.memory.impls.get_or_insert_with(id, || ImplIndex::new(self.program.impls_of(id)))
     }
 
     pub(crate) fn env_index(&self, env: Env) -> &EnvIndex {
-        if env == Env::EMPTY {
-            return &self.empty_env;
-        }
-        let add = || self.envs.push(EnvIndex::new(self.program, env));
-        &self.envs[*lock(&self.env_positions).entry(env).or_insert_with(add)]
+        if env == Env::EMPTY { &self.empty_env } else { self.memory.env_index(self.program, env) }
     }
 
     /// The clauses of a declaration and its parents, with `Self: Trait` and inferred outlives bounds.
@@ -165,8 +164,4 @@ impl<'p> Solver<'p> {
     pub fn requires_sized_self(&self, item: impl Into<DefId>) -> bool {
         self.facts.requires_sized_self(item.into())
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -50,6 +50,7 @@ impl Solver<'_> {
             return Ok(());
         }
         let mut infer = self.infer(self.coherence_env(krate));
+        infer.set_reader(id);
         let vars = infer.fresh_args(id);
         let args = program.args(program.instantiate(header, &vars));
         let unknown = match infer.scan(krate, args, &mut |_| true) {

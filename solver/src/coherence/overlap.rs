@@ -40,7 +40,9 @@ impl Solver<'_> {
     /// the bindings from one may be what makes another fail. Whether an overlap is allowed, for a
     /// marker trait or under specialization, is for the caller to say.
     pub fn overlap(&self, krate: CrateId, a: ImplId, b: ImplId) -> Option<Overlap> {
-        self.infer(self.coherence_env(krate)).overlap(krate, a, b).ok()
+        let mut infer = self.infer(self.coherence_env(krate));
+        infer.set_reader(a);
+        infer.overlap(krate, a, b).ok()
     }
 
     /// The other impls of a trait impl's trait that might overlap it. An index on their normalized
@@ -50,6 +52,7 @@ impl Solver<'_> {
             (self.program, self.program.trait_of(header_of(self.program, id)));
         let header = |id| self.normalized_header(krate, id);
         let index = self
+            .memory
             .normalized_impls
             .get_or_insert_with(trait_id, || ImplIndex::new(program.impls_of(trait_id)));
         let mut found = match self.options.fast_paths {
@@ -66,9 +69,9 @@ impl Solver<'_> {
         program.replace(header_of(program, id), Flags::UNTRIED, |term, head| {
             let is_closed = !program.has(term, Flags::PARAM | Flags::BOUND);
             let normalized = || {
-                self.normalize(self.coherence_env(krate), term)
-                    .ok()
-                    .filter(|&it| !program.has(it, Flags::INFER))
+                let mut infer = self.infer(self.coherence_env(krate));
+                infer.set_reader(id);
+                infer.normalize_fully(term).ok().filter(|&it| !program.has(it, Flags::INFER))
             };
             match head {
                 Head::Dyn => Some(term),

@@ -9,7 +9,7 @@ use crate::obligation::ClauseId;
 impl Facts<'_> {
     #[inline]
     pub(crate) fn signature(&self, id: DefId) -> &Signature {
-        self.signatures.get_or_insert_with(id, || self.compute_signature(id))
+        self.tables.signatures.get_or_insert_with(id, || self.compute_signature(id))
     }
 
     fn compute_signature(&self, id: DefId) -> Signature {
@@ -66,7 +66,7 @@ impl Facts<'_> {
 
     /// An alias's declared bounds, and what its trait's where-clauses say of it.
     pub(crate) fn alias_bounds(&self, id: AliasId) -> &[Predicate] {
-        self.alias_bounds.get_or_insert_with(id, || {
+        self.tables.alias_bounds.get_or_insert_with(id, || {
             let program = self.program;
             let own = program[id].bounds.iter().map(|bound| bound.predicate);
             let AliasKind::Projection(trait_id) = program[id].kind else {
@@ -137,7 +137,7 @@ impl Facts<'_> {
     /// The type on which it depends whether an ADT is `Sized`; `None` if it always is.
     #[inline]
     pub(crate) fn sized_constraint(&self, id: AdtId) -> Option<Ty> {
-        *self.sized_constraints.get_or_insert_with(id, || self.compute_sized_constraint(id))
+        *self.tables.sized_constraints.get_or_insert_with(id, || self.compute_sized_constraint(id))
     }
 
     fn compute_sized_constraint(&self, id: AdtId) -> Option<Ty> {

@@ -10,7 +10,7 @@ use crate::index::clause_subject;
 
 impl Facts<'_> {
     pub(crate) fn dyn_violations(&self, id: TraitId) -> &[DynViolation] {
-        self.dyn_violations.get_or_insert_with(id, || {
+        self.tables.dyn_violations.get_or_insert_with(id, || {
             let (def, span) = (id.0, self.program.decl(id).span);
             match self.program[id].dyn_compatible {
                 Some(true) => Vec::new(),

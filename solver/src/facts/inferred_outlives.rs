@@ -19,7 +19,7 @@ impl Facts<'_> {
         let improve = |id, known: &Estimates<'_, _>| self.outlives_from_fields(id, known);
         least_fixpoint::<Vec<_>>(
             self.program,
-            &self.inferred_outlives,
+            &self.tables.inferred_outlives,
             id,
             has_regions,
             |_| Vec::new(),

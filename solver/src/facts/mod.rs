@@ -8,5 +8,5 @@ mod tables;
 mod variance;
 mod violation;
 
-pub(crate) use tables::Facts;
+pub(crate) use tables::{FactTables, Facts};
 pub use violation::{DynViolation, DynViolationKind};

@@ -5,7 +5,12 @@ use lazuli_ir::*;
 use super::violation::DynViolation;
 
 pub(crate) struct Facts<'p> {
-    pub(super) program: &'p Program,
+    pub program: &'p Program,
+    pub tables: FactTables,
+}
+
+#[derive(Default)]
+pub(crate) struct FactTables {
     pub(super) alias_bounds: DefTable<Vec<Predicate>>,
     pub(super) dyn_violations: DefTable<Vec<DynViolation>>,
     pub(super) inferred_outlives: DefTable<Vec<Clause>>,
@@ -25,17 +30,14 @@ pub(crate) struct Signature {
     pub parent: Option<DefId>,
 }
 
-impl<'p> Facts<'p> {
-    pub(crate) fn new(program: &'p Program) -> Facts<'p> {
-        Facts {
-            program,
-            alias_bounds: DefTable::default(),
-            dyn_violations: DefTable::default(),
-            inferred_outlives: DefTable::default(),
-            signatures: DefTable::default(),
-            sized_constraints: DefTable::default(),
-            variances: DefTable::default(),
-        }
+impl FactTables {
+    pub(crate) fn forget(&mut self, id: DefId) {
+        self.alias_bounds.remove(id);
+        self.dyn_violations.remove(id);
+        self.inferred_outlives.remove(id);
+        self.signatures.remove(id);
+        self.sized_constraints.remove(id);
+        self.variances.remove(id);
     }
 }
 

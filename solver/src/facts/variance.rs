@@ -59,7 +59,7 @@ impl Facts<'_> {
         };
         least_fixpoint::<Vec<_>>(
             self.program,
-            &self.variances,
+            &self.tables.variances,
             id,
             |_| true,
             |id| self.declared_variances(id),

@@ -4,6 +4,7 @@ use lazuli_ir::*;
 
 use super::constraints::{Constraint, ConstraintKind, HiddenType, RegionConstraint};
 use super::table::{Table, TableSnapshot, Value};
+use crate::cache::Reader;
 use crate::index::EnvIndex;
 use crate::obligation::{Cause, Nested, Obligation, Origin};
 use crate::options::Stats;
@@ -28,6 +29,9 @@ pub struct Infer<'s> {
     pub(crate) cause: Cause,
     pub(crate) fuel: u64,
     pub(crate) stats: Stats,
+    reader: Option<DefId>,
+    /// The queries asked and who asked them, if the cache is for editing.
+    reads: Vec<(Query, Option<Reader>)>,
 }
 
 /// What is particular to the innermost query, or to the host outside any.
@@ -72,12 +76,14 @@ impl Solver<'_> {
             },
             nested: Vec::new(),
             graph: SearchGraph::new(
-                self.options.cache.then_some(&self.answers),
+                self.options.cache.then_some(&self.memory.answers),
                 self.options.recursion_limit,
             ),
             cause: Cause::default(),
             fuel: self.options.fuel,
             stats: Stats::default(),
+            reader: None,
+            reads: Vec::new(),
         }
     }
 }
@@ -85,6 +91,7 @@ impl Solver<'_> {
 impl Drop for Infer<'_> {
     fn drop(&mut self) {
         self.solver.add_stats(self.stats);
+        self.solver.memory.note_reads(self.program, &self.reads);
     }
 }
 
@@ -120,6 +127,22 @@ impl<'s> Infer<'s> {
     /// How many variables have been made. The next one has this id.
     pub fn var_count(&self) -> usize {
         self.table.next_id().index()
+    }
+
+    /// Says on behalf of which declaration goals are asked from now on. [`Cache::edit`](crate::Cache::edit)
+    /// names it when one of the answers is forgotten.
+    pub fn set_reader(&mut self, id: impl Into<DefId>) {
+        self.reader = Some(id.into());
+    }
+
+    #[inline]
+    pub(crate) fn note_read(&mut self, query: Query) {
+        if self.solver.memory.reads.is_some() {
+            self.reads.push((
+                query,
+                self.graph.innermost().map(Reader::Query).or(self.reader.map(Reader::Item)),
+            ));
+        }
     }
 
     pub(crate) fn mode(&self) -> Mode {

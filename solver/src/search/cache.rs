@@ -76,6 +76,13 @@ impl<G: Copy + Eq + Hash, R: Copy> GlobalCache<G, R> {
         complete.or_else(|| shard.overflowed.get(&(goal, depth))).cloned()
     }
 
+    /// Forgets the answers to a goal. Those of the goals above it are the caller's to remove.
+    pub fn remove(&self, goal: G) {
+        let mut shard = self.shard(goal);
+        shard.complete.remove(&goal);
+        shard.overflowed.retain(|(other, _), _| *other != goal);
+    }
+
     pub(super) fn insert(&self, goal: G, depth: u32, entry: Entry<G, R>) {
         let mut shard = self.shard(goal);
         match entry.overflowed {

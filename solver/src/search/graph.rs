@@ -95,6 +95,11 @@ impl<'c, G: Copy + Eq + Hash, R: SearchResult> SearchGraph<'c, G, R> {
         }
     }
 
+    /// The goal being solved.
+    pub fn innermost(&self) -> Option<G> {
+        self.stack.last().map(|frame| frame.goal)
+    }
+
     /// Keeps the answers of the goals on the stack out of the cache.
     pub fn mark_volatile(&mut self) {
         self.is_volatile = !self.stack.is_empty();
