@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use lazuli::{Answer, DefId, Interned, Options, Predicate, PredicateKind, Solver};
 use lazuli_frontend::{Goal, Session};
-use lazuli_hir::{Diagnostic, Level};
+use lazuli_hir::{Diagnostic, Hir, ItemKind, Level};
 use lazuli_typeck::explain::Step;
 use lazuli_typeck::goal::{self, Reply, Setting};
 use lazuli_typeck::{Checker, Cx, check_items, explain, map_in_order};
@@ -66,12 +66,11 @@ impl<'a> Analysis<'a> {
             return all;
         }
         all.extend(check_items(cx));
-        if depth == Depth::Bodies {
-            let owners =
-                cx.hir.local.items.iter().copied().filter(|&def| cx.hir.body(def).is_some());
-            let found = map_in_order(&owners.collect_vec(), |&owner| self.check_body(owner));
-            all.extend(found.into_iter().flatten());
-        }
+        let owners = cx.hir.local.items.iter().copied().filter(|&def| {
+            cx.hir.body(def).is_some() && (depth == Depth::Bodies || is_in_signature(cx.hir, def))
+        });
+        let found = map_in_order(&owners.collect_vec(), |&owner| self.check_body(owner));
+        all.extend(found.into_iter().flatten());
         in_source_order(all)
     }
 
@@ -158,6 +157,13 @@ impl<'a> Analysis<'a> {
         let show = self.session.hir.program.show(term).in_scope(scope).with_paths(&path);
         show.limit(self.checker.type_limit.max(ANSWER_LIMIT)).to_string()
     }
+}
+
+/// Whether this is an expression in a type or a discriminant, outside any other body.
+fn is_in_signature(hir: &Hir, def: DefId) -> bool {
+    let (item, span) = (hir.item(def), hir.program.decl(def).span);
+    item.kind == ItemKind::AnonConst
+        && item.parent.is_none_or(|owner| !hir.written(owner).value.contains(span))
 }
 
 fn setting<T>(goal: &Goal<T>, place: Place) -> Setting<'_> {

@@ -99,8 +99,11 @@ fn check_global_bounds(cx: Cx<'_>, def: DefId, out: &mut Vec<Diagnostic>) {
             && cx.program.head(clause) != Head::WellFormed
     };
 
-    let clauses = cx.program.decl(def).clauses.iter();
-    let mut global = clauses.filter(|clause| is_global(clause.predicate)).peekable();
+    let (clauses, quantified) =
+        (cx.program.decl(def).clauses.iter(), &cx.hir.written(def).quantified);
+    let mut global = clauses
+        .filter(|clause| is_global(clause.predicate) && !quantified.contains(&clause.span))
+        .peekable();
     if global.peek().is_none() {
         return;
     }
