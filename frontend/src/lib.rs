@@ -3,11 +3,12 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+pub mod cargo;
 mod lower;
-#[path = "no_model.rs"]
 mod model;
 mod paths;
 mod session;
 
 pub use lower::Goal;
+pub use model::{Sysroot, SysrootError};
 pub use session::{LoadError, Options, Session};

@@ -1,0 +1,17 @@
+//! Lowered crates as bytes: the embedded standard library, and the cached crates of a package.
+//!
+//! An [`Image`] holds facts only, and is decoded one declaration at a time, when that is first needed.
+
+mod encode;
+mod image;
+mod library;
+mod mount;
+mod origin;
+mod pattern_types;
+mod sysroot;
+
+pub(crate) use encode::{Export, Source, encode};
+pub(crate) use image::{Header, Image};
+pub(crate) use library::Library;
+pub(crate) use origin::ExpandedFrom;
+pub use sysroot::{Sysroot, SysrootError};
