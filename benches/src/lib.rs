@@ -1,1 +1,6 @@
-//! Benchmarks of lazuli beside its peers.
+//! What the benchmarks share: generated programs, timing, and charts.
+
+pub mod bodies;
+pub mod chart;
+pub mod families;
+pub mod timing;

@@ -77,7 +77,12 @@ impl Solver<'_> {
             .env_clauses(env)
             .iter()
             .map(|clause| self.program.unnormalize(clause.as_predicate()));
-        self.infer(Env::EMPTY).normalize_env(mode, &clauses.collect::<Vec<_>>()).0
+        self.env_in(mode, clauses)
+    }
+
+    /// The environment in which `clauses` are assumed, in any mode.
+    pub fn env_in(&self, mode: Mode, clauses: impl IntoIterator<Item = Predicate>) -> Env {
+        self.infer(Env::EMPTY).normalize_env(mode, &Vec::from_iter(clauses)).0
     }
 
     /// All that an environment assumes.

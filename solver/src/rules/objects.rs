@@ -14,15 +14,21 @@ impl<'s> Infer<'s> {
         let (program, self_ty) = (self.program, goal.self_ty());
         let TyKind::Dyn(object) = program.kind(self_ty) else { return };
         let principal = object.principal(program).map(|(id, _)| id);
-        if principal.is_some_and(|id| !self.solver.facts.dyn_violations(id).is_empty()) {
+        // A host that itself says which traits are compatible has vouched for the types that it makes.
+        let is_impossible = |id: TraitId| {
+            program[id].dyn_compatible.is_none() && !self.solver.facts.dyn_violations(id).is_empty()
+        };
+        if principal.is_some_and(is_impossible) {
             return;
         }
         let wanted = goal.alias.map_or(goal.trait_id.0, |(id, _)| id.0);
         let is_wanted = |&bound: &Predicate| {
             clause_subject(program, bound).is_some_and(|(def, _)| def == wanted)
         };
+        // A binding that is not listed may be inherited from a supertrait.
+        let is_listed = object.bindings(program).any(|binding| is_wanted(&binding));
         let gives_it = |&bound: &Predicate| match program.trait_id(bound) {
-            Some(id) => goal.alias.is_none() && supertraits(program, id).contains(&goal.trait_id),
+            Some(id) => !is_listed && supertraits(program, id).contains(&goal.trait_id),
             None => is_wanted(&bound),
         };
         let bounds =
