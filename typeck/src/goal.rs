@@ -99,7 +99,9 @@ impl<'a> Question<'a> {
     fn require_well_formed_aliases(&mut self, term: Term) {
         let program = self.cx.program;
         program.walk(term, |part, node| {
-            if let Some(trait_ref) = program.projection_trait_ref(part) {
+            if let Some(trait_ref) = program.projection_trait_ref(part)
+                && program.args(trait_ref)[0] != Ty::DYN_SELF.term()
+            {
                 // Under a binder, the trait must at least hold for some lifetime.
                 let fresh = |sort: Sort, _, _| self.infer.new_var(sort);
                 let trait_ref = program.replace_escaping_vars(trait_ref, fresh);
