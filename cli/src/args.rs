@@ -1,12 +1,14 @@
 //! The command line.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use lazuli::Strategy;
 use lazuli_hir::Edition;
 
 use crate::render::Format;
+use crate::verbs::check::Check;
+use crate::verbs::emit::Output;
 
 const AFTER_HELP: &str = "\
 SOURCE is a crate root (FILE.rs) or a program in chalk's syntax (FILE.chalk). With
@@ -36,13 +38,7 @@ pub struct Cli {
 #[derive(Debug, Subcommand)]
 pub enum Verb {
     /// Report the errors that rustc would give
-    Check {
-        /// The crate root
-        source: Option<PathBuf>,
-        /// Leave out the bodies of functions, consts and statics
-        #[arg(long)]
-        no_bodies: bool,
-    },
+    Check(Check),
     /// Answer goals with yes, no or maybe
     Prove(Questions),
     /// Resolve the aliases in types
@@ -60,6 +56,14 @@ pub enum Verb {
     },
     /// List what `main` reaches, with the impl chosen for each call
     Instances {
+        /// The crate root
+        source: Option<PathBuf>,
+    },
+    /// Translate the crate to another language
+    #[command(subcommand)]
+    Emit(Output),
+    /// Load the source once, and answer goals as they are typed
+    Repl {
         /// The crate root
         source: Option<PathBuf>,
     },
@@ -112,6 +116,37 @@ pub struct SourceOptions {
     /// Add items to the crate's root for this run
     #[arg(long, global = true, value_name = "ITEMS")]
     pub with: Vec<String>,
+    #[command(flatten)]
+    pub cargo: CargoOptions,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Cargo options")]
+pub struct CargoOptions {
+    /// Import this package. As `cargo check` does, that runs its build scripts and procedural macros
+    #[arg(long, global = true, value_name = "Cargo.toml")]
+    pub manifest_path: Option<PathBuf>,
+    /// Take this member of the workspace, or this dependency
+    #[arg(long, short, global = true, value_name = "SPEC")]
+    pub package: Option<String>,
+    /// Take this binary, not the library
+    #[arg(long, global = true, value_name = "NAME")]
+    pub bin: Option<String>,
+    /// Turn on these features
+    #[arg(long, short = 'F', global = true)]
+    pub features: Vec<String>,
+    /// Turn on all features
+    #[arg(long, global = true)]
+    pub all_features: bool,
+    /// Leave the default features off
+    #[arg(long, global = true)]
+    pub no_default_features: bool,
+    /// The target to import the package for, or to emit code for
+    #[arg(long, global = true, value_name = "TRIPLE")]
+    pub target: Option<String>,
+    /// Whether the source is the package around the working directory, unless another is named.
+    #[arg(skip)]
+    pub is_implied: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]
@@ -128,6 +163,27 @@ impl From<Normalize> for Strategy {
         match when {
             Normalize::Lazy => Strategy::Lazy,
             Normalize::Eager => Strategy::Eager,
+        }
+    }
+}
+
+impl Verb {
+    /// The file that is named as the source, if there is one.
+    pub fn source(&self) -> Option<&Path> {
+        match self {
+            Verb::Check(Check { source, .. })
+            | Verb::Instances { source }
+            | Verb::Repl { source }
+            | Verb::Emit(Output::Cells { source, .. } | Output::Codeview { source }) => {
+                source.as_deref()
+            }
+            Verb::Prove(questions)
+            | Verb::Normalize(questions)
+            | Verb::Explain { questions, .. }
+            | Verb::Compare { questions, .. } => match questions.split().0 {
+                Some(_) => Some(Path::new(&questions.words[0])),
+                None => None,
+            },
         }
     }
 }

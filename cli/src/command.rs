@@ -25,11 +25,15 @@ pub enum Invoked {
 
 /// Runs the command on the process's arguments.
 pub fn main(invoked: Invoked) -> ExitCode {
+    if let Some(status) = lazuli_frontend::cargo::wrap_rustc() {
+        return status;
+    }
     let mut words: Vec<_> = std::env::args_os().collect();
     if invoked == Invoked::ByCargo && words.get(1).is_some_and(|word| word == "lazuli") {
         words.remove(1);
     }
-    let cli = Cli::parse_from(words);
+    let mut cli = Cli::parse_from(words);
+    cli.source.cargo.is_implied = invoked == Invoked::ByCargo;
     let run = || start_log().and_then(|()| verbs::run(&cli));
     match stacker::grow(STACK_BYTES, run) {
         Ok(status) => status.into(),

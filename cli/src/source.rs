@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use anyhow::{Result, bail};
+use lazuli_frontend::cargo::{self, Package};
 use lazuli_frontend::{Options, Session};
 
 use crate::analysis::Depth;
-use crate::args::SourceOptions;
+use crate::args::{CargoOptions, SourceOptions};
 
 /// What a verb needs loaded.
 pub struct Wanted<'a> {
@@ -18,15 +19,36 @@ pub struct Wanted<'a> {
 }
 
 pub fn load(options: &SourceOptions, wanted: &Wanted<'_>) -> Result<Session> {
+    let package = package(&options.cargo);
     let externs = options.externs.iter().map(|(name, file)| (name.into(), file.clone())).collect();
     let (edition, with, bodies) =
         (options.edition, options.with.clone(), wanted.depth == Depth::Bodies);
     let options = Options { edition, externs, with, bodies };
     Ok(match wanted.root {
+        Some(_) if package.as_ref().is_some_and(|package| package.manifest_path.is_some()) => {
+            bail!("name either a crate root or --manifest-path, not both")
+        }
         Some(root) => Session::load(root, &options)?,
+        None if let Some(package) = &package => cargo::load(package, &options)?,
         None if wanted.allows_none || !options.with.is_empty() => {
             Session::from_text(Path::new("lib.rs"), String::new(), &options)?
         }
         None => bail!("nothing to work on: name a crate root, or pass --manifest-path"),
     })
+}
+
+/// The package that the options name, if they name one.
+fn package(options: &CargoOptions) -> Option<Package> {
+    (options.is_implied || options.manifest_path.is_some() || options.package.is_some()).then(
+        || Package {
+            manifest_path: options.manifest_path.clone(),
+            package: options.package.clone(),
+            bin: options.bin.clone(),
+            features: options.features.clone(),
+            all_features: options.all_features,
+            no_default_features: options.no_default_features,
+            target: options.target.clone(),
+            progress: true,
+        },
+    )
 }

@@ -149,6 +149,20 @@ impl Session {
         self.reader(within).ty(text)
     }
 
+    /// The names in the module or enum at this path, or else those at the crate's root, sorted.
+    pub fn names(&self, module: Option<&str>) -> Vec<Name> {
+        let modules = match module {
+            Some(path) => [self.resolve_item(path).ok(), None],
+            None => [Some(self.krate.root().def), self.krate.prelude()],
+        };
+        let exports = modules.into_iter().flatten().flat_map(|module| self.krate.bindings(module));
+        let crates =
+            self.krate.externs().filter(|_| module.is_none()).map(|(name, _)| name.clone());
+        let names =
+            exports.map(|export| export.name).filter(|name| !name.contains('#')).chain(crates);
+        names.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+    }
+
     /// A path to an item that parses back in `within`: its name if that is in scope, or else the
     /// shortest public path.
     pub fn path(&self, def: DefId, within: Option<DefId>) -> String {

@@ -52,14 +52,22 @@ pub fn explain(
     Ok(status.max(answered.verdict.status()))
 }
 
-/// Loads the source, and reports what could not be read of it, since answers may depend on that.
 fn prepare(
     request: Request<'_>,
     questions: &Questions,
 ) -> Result<(&'static Analysis<'static>, Place, Status)> {
-    let root = questions.split().0;
-    let session =
-        request.load(&Wanted { root: root.as_deref(), depth: Depth::Items, allows_none: true })?;
+    let (analysis, status) = load_for_goals(request, questions.split().0.as_deref())?;
+    let place =
+        Place { within: request::within(analysis.session, questions)?, wants_reasons: false };
+    Ok((analysis, place, status))
+}
+
+/// Loads the source, and reports what could not be read of it, since answers may depend on that.
+pub fn load_for_goals(
+    request: Request<'_>,
+    root: Option<&Path>,
+) -> Result<(&'static Analysis<'static>, Status)> {
+    let session = request.load(&Wanted { root, depth: Depth::Items, allows_none: true })?;
     let mut faults = session.diagnostics.clone();
     faults.retain(|fault| matches!(fault.level, Level::Error | Level::Limit));
     request.printer(session).aside(&faults)?;
@@ -67,6 +75,6 @@ fn prepare(
         faults.iter().all(|fault| fault.level != Level::Limit),
         "the source is past a limit, so no goal was answered"
     );
-    let place = Place { within: request::within(session, questions)?, wants_reasons: false };
-    Ok((request.analysis(session, request.cli.common.normalize.into()), place, Status::of(&faults)))
+
+    Ok((request.analysis(session, request.cli.common.normalize.into()), Status::of(&faults)))
 }
