@@ -9,4 +9,4 @@ mod solve;
 pub mod text;
 
 pub use goal::{Assumptions, Goal, Var};
-pub use solve::{Solution, solve};
+pub use solve::{Proof, Solution, explain, solve};

@@ -1,6 +1,7 @@
 //! Solving a [`Goal`]: its quantifiers and assumptions are peeled off, and the predicates beneath
 //! them are solved together.
 
+use itertools::Itertools;
 use lazuli::*;
 use rustc_hash::FxHashMap;
 
@@ -19,30 +20,30 @@ pub struct Solution {
     pub constraints: Vec<(Term, Region)>,
 }
 
+/// Why a predicate of a goal holds, or does not.
+#[derive(Clone, Debug)]
+pub struct Proof {
+    /// All that was tried for it.
+    pub tree: ProofTree,
+    /// The innermost cause, unless it holds.
+    pub blame: Option<Blame>,
+}
+
 /// Solves a goal.
 pub fn solve(solver: &Solver<'_>, goal: &Goal) -> Solution {
-    let (program, mut infer, mut parts) =
-        (solver.program(), solver.infer(Env::EMPTY), Parts::default());
-    let answer = parts.solve(&mut infer, goal, &Scope::default());
-    if answer.is_no() {
-        return Solution { answer, values: Vec::new(), constraints: Vec::new() };
-    }
-    let constraints = infer.take_region_constraints();
-    let finish = |term| {
-        program.replace(infer.resolve(term), |term, node| {
-            match node.flags.intersects(Flags::PLACEHOLDER) {
-                true => parts.placeholders.get(&term).map(|var| var.term(program)),
-                false => Some(term),
-            }
-        })
+    Parts::default().solution(&mut solver.infer(Env::EMPTY), goal)
+}
+
+/// Solves a goal, and gives the proof of each of its predicates outside any `Not`.
+pub fn explain(solver: &Solver<'_>, goal: &Goal) -> (Solution, Vec<Proof>) {
+    let (mut infer, mut parts) = (solver.infer(Env::EMPTY), Parts::default());
+    let solution = parts.solution(&mut infer, goal);
+    let prove = |&Obligation { predicate, env, .. }: &Obligation| {
+        infer.set_env(env);
+        let blame = (!infer.must_hold(predicate)).then(|| infer.blame(predicate));
+        Proof { tree: infer.proof_tree(predicate), blame }
     };
-    Solution {
-        answer,
-        values: parts.unknowns.iter().map(|&(var, value)| (var, finish(value))).collect(),
-        constraints: (constraints.iter())
-            .map(|it| (finish(it.longer), finish(it.shorter.term()).as_region()))
-            .collect(),
-    }
+    (solution, parts.obligations.iter().map(prove).collect())
 }
 
 /// What the connectives around a goal give it.
@@ -74,31 +75,29 @@ impl Scope {
     /// not see this one's variables and placeholders.
     fn with_env(self, solver: &Solver<'_>) -> Scope {
         let (program, mut hidden) = (solver.program(), Terms::new());
-        let clauses = program.replace(self.clauses.clone(), |term, node| match node.head {
-            Head::Infer(..) | Head::Placeholder(..) => {
-                let index = self.args.len() + position_or_push(&mut hidden, term);
-                Some(program.mk_param(node.head.sort(), index))
-            }
-            _ => (!node.flags.intersects(Flags::INFER | Flags::PLACEHOLDER)).then_some(term),
-        });
-        let env = match self.mode {
-            Mode::Analysis => solver.env(clauses),
-            mode => solver.in_mode(solver.env(clauses), mode),
+        let hide = |term, head: Head| {
+            let index = matches!(head, Head::Infer(..) | Head::Placeholder(..))
+                .then(|| position_or_push(&mut hidden, term))?;
+            Some(program.mk_param(head.sort(), self.args.len() + index))
         };
-        let env = program.replace(env, |term, node| match node.head {
-            Head::Param(_, index) => {
-                Some(index.index().checked_sub(self.args.len()).map_or(term, |index| hidden[index]))
-            }
-            _ => (hidden.is_empty() || !node.flags.intersects(Flags::PARAM)).then_some(term),
-        });
-        Scope { env, ..self }
+        let clauses =
+            program.replace(self.clauses.clone(), Flags::INFER | Flags::PLACEHOLDER, hide);
+        let env = solver.env_in(self.mode, clauses);
+        if hidden.is_empty() {
+            return Scope { env, ..self };
+        }
+        let reveal = |_, head| match head {
+            Head::Param(_, index) => Some(hidden[index.index().checked_sub(self.args.len())?]),
+            _ => None,
+        };
+        Scope { env: program.replace(env, Flags::PARAM, reveal), ..self }
     }
 }
 
 /// A conjunction, taken apart.
 #[derive(Default)]
 struct Parts<'g> {
-    obligations: Fulfillment,
+    obligations: Vec<Obligation>,
     /// These wait until the obligations have settled what variables they can.
     negations: Vec<(&'g Goal, Scope)>,
     must_normalize: Vec<(Ty, Env)>,
@@ -108,10 +107,54 @@ struct Parts<'g> {
 }
 
 impl<'g> Parts<'g> {
+    fn solution(&mut self, infer: &mut Infer<'_>, goal: &'g Goal) -> Solution {
+        let (program, answer) = (infer.program(), self.solve(infer, goal, &Scope::default()));
+        if answer.is_no() {
+            return Solution { answer, values: Vec::new(), constraints: Vec::new() };
+        }
+        let values: Vec<_> = self
+            .unknowns
+            .iter()
+            .map(|&(var, value)| (var, self.normalized(infer, value)))
+            .collect();
+        let constraints = infer.take_region_constraints();
+        let finish = |term| {
+            program.replace(infer.resolve(term), Flags::PLACEHOLDER, |term, _| {
+                self.placeholders.get(&term).map(|var| var.term(program))
+            })
+        };
+        Solution {
+            answer,
+            values: values.into_iter().map(|(var, value)| (var, finish(value))).collect(),
+            constraints: constraints
+                .iter()
+                .map(|it| (finish(it.longer), finish(it.shorter.term()).as_region()))
+                .unique()
+                .collect(),
+        }
+    }
+
+    /// A value leaves the assumptions under which it was found, so its aliases are normalized first.
+    fn normalized(&self, infer: &mut Infer<'_>, value: Term) -> Term {
+        let value = infer.resolve(value);
+        if !infer.program().has(value, Flags::UNTRIED) {
+            return value;
+        }
+        let normalize = |env| {
+            let attempt = infer.commit_if_ok(|infer| {
+                infer.set_env(env);
+                let (value, obligations) = infer.normalize_deep(Cause::default(), value);
+                if unsolved(infer, obligations).is_empty() { Ok(value) } else { Err(()) }
+            });
+            attempt.ok()
+        };
+        self.obligations.iter().rev().map(|it| it.env).unique().find_map(normalize).unwrap_or(value)
+    }
+
     fn solve(&mut self, infer: &mut Infer<'_>, goal: &'g Goal, scope: &Scope) -> Answer {
         self.add(infer, goal, scope);
         let mut answers: Vec<_> =
-            self.obligations.finish(infer).iter().map(|it| it.answer).collect();
+            unsolved(infer, self.obligations.iter().copied()).iter().map(|it| it.answer).collect();
         answers.extend(self.has_unsupported.then_some(AMBIGUOUS));
         if self.must_normalize.iter().any(|&(alias, env)| is_rigid(infer, alias, env)) {
             return Answer::No;
@@ -163,11 +206,7 @@ impl<'g> Parts<'g> {
 
     fn require(&mut self, infer: &Infer<'_>, predicate: Predicate, scope: &Scope) {
         let predicate = infer.program().instantiate(predicate, &scope.args);
-        self.obligations.register(Obligation {
-            predicate,
-            env: scope.env,
-            cause: Cause::default(),
-        });
+        self.obligations.push(Obligation { predicate, env: scope.env, cause: Cause::default() });
     }
 
     /// The variables stay generic parameters, unless an older unknown must be kept from naming them.
@@ -189,6 +228,15 @@ impl<'g> Parts<'g> {
 }
 
 const AMBIGUOUS: Answer = Answer::Maybe(MaybeCause::Ambiguity);
+
+fn unsolved(
+    infer: &mut Infer<'_>,
+    obligations: impl IntoIterator<Item = Obligation>,
+) -> Vec<Unsolved> {
+    let mut pending = Fulfillment::default();
+    pending.extend(obligations);
+    pending.finish(infer)
+}
 
 fn both(a: Answer, b: Answer) -> Answer {
     match (a, b) {
@@ -215,14 +263,17 @@ fn is_rigid(infer: &mut Infer<'_>, alias: Ty, env: Env) -> bool {
 fn refute(infer: &mut Infer<'_>, goal: &Goal, scope: &Scope) -> Answer {
     let (program, outer) = (infer.program(), infer.resolve(scope.args.clone()));
     let (clauses, mut instance) = (infer.resolve(scope.clauses.clone()), FxHashMap::default());
-    let mut invert = |term: Term, node: &Node| match node.head {
+    let mut invert = |term: Term, head| match head {
         Head::Param(sort, _) | Head::Placeholder(sort, ..) if sort != Sort::Region => {
             Some(*instance.entry(term).or_insert_with(|| infer.new_var(sort)))
         }
         _ => None,
     };
-    let (args, clauses) =
-        (program.replace(outer.clone(), &mut invert), program.replace(clauses, &mut invert));
+    let (args, clauses) = program.replace(
+        (outer.clone(), clauses),
+        Flags::TY_PARAM | Flags::TY_PLACEHOLDER,
+        &mut invert,
+    );
     let scope =
         Scope { args, clauses, is_under_exists: true, ..scope.clone() }.with_env(infer.solver());
     match with_stack(|| Parts::default().solve(infer, goal, &scope)) {

@@ -22,12 +22,15 @@ mod parse;
 mod tree;
 
 use itertools::Itertools;
-use lazuli::{Decl, DeclKind, DefId, FileId, Program, Solver, Ty};
+use lazuli::{Decl, DeclKind, DefId, FileId, Interned, Program, Solver, Span, Ty};
 use lazuli_hir::Diagnostic;
 
-use crate::{Goal, Solution};
+use crate::{Goal, Proof, Solution};
 use lower::{Extras, Lowerer};
 use names::Names;
+
+/// An answer is printed in full up to about this many constructors.
+const PRINT_LIMIT: usize = 10_000;
 
 /// A program that was read from text.
 pub struct Source {
@@ -43,6 +46,8 @@ pub struct Question {
     pub goal: Goal,
     /// A declaration whose parameters are the goal's variables, to print terms in.
     pub scope: DefId,
+    /// Where it is written.
+    pub span: Span,
 }
 
 impl Source {
@@ -75,6 +80,7 @@ impl Source {
         Ok(Question {
             goal: if is_plain { goal } else { Goal::Unsupported("a custom clause") },
             scope,
+            span: Span { file, start: 0, end: text.len() as u32 },
         })
     }
 
@@ -83,10 +89,26 @@ impl Source {
         Lowerer::new(&self.program, &self.names).ty(&parse::parse(file, text, parse::term)?)
     }
 
+    /// Prints a term, with the variables of the question that it comes from.
+    pub fn show(&self, question: Option<&Question>, term: impl Interned) -> String {
+        self.program.show(term).in_scope(question.map(|it| it.scope)).limit(PRINT_LIMIT).to_string()
+    }
+
+    /// The cause of a solution's answer, if it is in this proof.
+    pub fn reason(
+        &self,
+        question: &Question,
+        solution: &Solution,
+        proof: &Proof,
+    ) -> Option<Diagnostic> {
+        let blame = proof.blame.as_ref().filter(|it| it.answer == solution.answer)?;
+        Some(check::unproven(&self.program, question.scope, question.span, blame))
+    }
+
     /// What a solution says of a question's unknowns, as in `T := u8, U := Vec<_>`.
     /// Those of which it says nothing are left out.
     pub fn substitution(&self, question: &Question, solution: &Solution) -> String {
-        let show = |term| self.program.show(term).in_scope(question.scope);
+        let show = |term| self.show(Some(question), term);
         let known = solution
             .values
             .iter()

@@ -49,19 +49,28 @@ impl<'a> Item<'a> {
     /// The error, unless the goal holds.
     pub fn require(&self, env: Env, goal: Predicate, span: Span) -> Option<Diagnostic> {
         let mut infer = self.solver.infer(env);
-        let answer = infer.probe(|infer| infer.evaluate(goal));
-        let leaf = (!answer.is_yes()).then(|| self.show(infer.blame(goal).leaf))?;
-        Some(match answer {
-            Answer::Maybe(MaybeCause::Overflow) => {
-                Diagnostic::error(span, format!("overflow evaluating `{leaf}`")).code("E0275")
-            }
-            Answer::Maybe(MaybeCause::Ambiguity) => {
-                Diagnostic::error(span, format!("`{leaf}` is ambiguous")).code("E0283")
-            }
-            Answer::Maybe(cause) => {
-                Diagnostic::undecided(span, format!("`{leaf}` cannot be decided: {cause}"))
-            }
-            _ => Diagnostic::error(span, format!("`{leaf}` does not hold")).code("E0277"),
-        })
+        (!infer.must_hold(goal)).then(|| unproven(self.program, self.id, span, &infer.blame(goal)))
     }
+}
+
+/// The report of a goal that does not hold.
+pub fn unproven(program: &Program, scope: DefId, span: Span, blame: &Blame) -> Diagnostic {
+    let show = |predicate| program.show(predicate).in_scope(scope);
+    let leaf = show(blame.leaf);
+    let report = match blame.answer {
+        Answer::Maybe(MaybeCause::Overflow) => {
+            Diagnostic::error(span, format!("overflow evaluating `{leaf}`")).code("E0275")
+        }
+        Answer::Maybe(MaybeCause::Ambiguity) => {
+            Diagnostic::error(span, format!("`{leaf}` is ambiguous")).code("E0283")
+        }
+        Answer::Maybe(cause) => {
+            Diagnostic::undecided(span, format!("`{leaf}` cannot be decided: {cause}"))
+        }
+        _ => Diagnostic::error(span, format!("`{leaf}` does not hold")).code("E0277"),
+    };
+    let impls = blame.chain.iter().filter_map(|step| Some((step.impl_id?, step.parent)));
+    impls.take(1).fold(report, |report, (id, parent)| {
+        report.secondary(program.decl(id).span, format!("required for `{}`", show(parent)))
+    })
 }

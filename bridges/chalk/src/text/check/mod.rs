@@ -10,6 +10,7 @@ use lazuli_hir::Diagnostic;
 
 use super::lower::Extras;
 use item::Item;
+pub use item::unproven;
 
 /// The errors of a program, in the order of its items.
 pub fn check(solver: &Solver<'_>, extras: &Extras) -> Vec<Diagnostic> {

@@ -6,4 +6,4 @@ mod item;
 mod term;
 
 pub use item::{Extras, lower_items};
-pub use term::{Lowered, Lowerer};
+pub use term::Lowerer;
