@@ -1,6 +1,8 @@
 //! Inferring the hidden types of the opaque types that a body defines.
 
-use lazuli::{AliasId, Cause, DefId, Flags, Foldable, Head, Sort, Span, Term, Ty, TyKind};
+use lazuli::{
+    AliasId, AliasKind, Cause, DefId, Flags, Foldable, Head, Sort, Span, Term, Ty, TyKind,
+};
 use lazuli_hir::{Diagnostic, Hir};
 
 use super::inference::Inference;
@@ -9,15 +11,23 @@ use super::state::OpaqueUse;
 /// The opaque types whose defining scope is the body of `owner`.
 pub(super) fn defined_by(hir: &Hir, owner: DefId) -> impl Iterator<Item = AliasId> + Clone {
     let item = hir.item(owner);
-    item.opaques.iter().chain(&item.defines).copied()
+    let is_opaque = |&id: &AliasId| matches!(hir.program[id].kind, AliasKind::Opaque { .. });
+    item.opaques.iter().chain(&item.defines).copied().filter(is_opaque)
 }
 
 impl Inference<'_> {
     /// Replaces each opaque type that this body defines with the variable for its hidden type.
     pub fn reveal<T: Foldable>(&mut self, span: Span, value: T) -> T {
         let (program, defined) = (self.program, defined_by(self.cx.hir, self.body.owner));
+        let written = &self.cx.hir.item(self.body.owner).opaques;
         program.replace(value, Flags::ALIAS, |term, head| {
             let Head::Alias(_, id, _) = head else { return None };
+            // A trait's default body defines the default value of its `impl Trait`.
+            if let Some(default) = program[id].value
+                && written.contains(&id)
+            {
+                return Some(self.reveal(span, program.instantiate(default, program.args(term))));
+            }
             let is_own = defined.clone().any(|own| own == id) && !program.has_escaping_vars(term);
             is_own.then(|| self.hidden_var(span, term.as_ty()).term())
         })
