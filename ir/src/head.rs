@@ -321,9 +321,14 @@ impl Abi {
         win64 win64-unwind sysv64 sysv64-unwind aapcs aapcs-unwind efiapi rust-cold unadjusted custom \
         x86-interrupt ptx-kernel gpu-kernel";
 
+    /// Every convention, [`Abi::RUST`] first.
+    pub fn all() -> impl Iterator<Item = Abi> {
+        (0..).zip(Abi::NAMES.split(' ')).map(|(index, _)| Abi(index))
+    }
+
     /// The convention that `extern "name"` means.
     pub fn from_name(name: &str) -> Option<Abi> {
-        Abi::NAMES.split(' ').position(|known| known == name).map(|index| Abi(index as u8))
+        Abi::all().zip(Abi::NAMES.split(' ')).find(|it| it.1 == name).map(|it| it.0)
     }
 
     /// The string that follows `extern`.
