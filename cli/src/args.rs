@@ -188,6 +188,13 @@ impl Verb {
     }
 }
 
+impl CargoOptions {
+    /// Whether the source is a package, unless a file is named.
+    pub fn names_package(&self) -> bool {
+        self.is_implied || self.manifest_path.is_some() || self.package.is_some()
+    }
+}
+
 impl Questions {
     /// The source, if the first word names one, and the other words.
     pub fn split(&self) -> (Option<PathBuf>, &[String]) {

@@ -23,6 +23,7 @@ mod command;
 pub mod render;
 mod source;
 mod status;
+mod upstream;
 mod verbs;
 
 pub use analysis::{Analysis, Depth, Place};

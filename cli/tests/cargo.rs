@@ -122,6 +122,18 @@ fn errors_point_at_the_real_files_of_a_crate_that_does_not_compile() {
 }
 
 #[test]
+fn the_bodies_of_a_dependency_decide_its_hidden_types_and_consts() {
+    let dep = "pub fn plain() -> impl Sized { 1u8 }
+               pub fn shared() -> impl Fn() { let rc = std::rc::Rc::new(1); move || drop(rc.clone()) }
+               const fn double(n: usize) -> usize { n * 2 }
+               pub const LEN: usize = double(4);";
+    let project = Project::with_dependency("pub fn send(_: impl Send) {}", dep);
+    project.assert(&["prove", "[u8; dep::LEN] == [u8; 8]"], 0, "");
+    project.assert(&["check", "--with", "fn f() { send(dep::plain()) }"], 0, "");
+    project.assert(&["check", "--with", "fn f() { send(dep::shared()) }"], 1, "E0277");
+}
+
+#[test]
 fn what_if_items_are_checked_for_coherence() {
     let project = Project::with_dependency("pub struct Page;", SHAPE);
     project.assert(&["check", "--with", "impl dep::Shape for Page { type Unit = (); }"], 0, "");
@@ -191,12 +203,20 @@ fn the_users_own_wrapper_still_runs() {
     assert!(
         std::fs::read_to_string(project.path("wrapper.log")).unwrap().contains("--crate-name dep")
     );
+
+    std::fs::remove_file(project.path("wrapper.log")).unwrap();
+    project.write(".cargo/config.toml", "build.rustc-wrapper = \"./wrapper\"");
+    project.assert(&["check", "--features", "dep/extra"], 0, "");
+    assert!(
+        std::fs::read_to_string(project.path("wrapper.log")).unwrap().contains("--crate-name dep")
+    );
 }
 
 #[test]
 fn a_failed_import_names_its_cause() {
     let project = Project::with_dependency("", "pub const C: u8 = \"text\";");
     project.assert(&["check"], 2, "mismatched types");
+    project.write("dep/src/lib.rs", "");
     project.assert(&["check", "-p", "absent"], 2, "absent");
     let without_cargo = run(project.command(&["check"]).env("CARGO", project.path("no-cargo")));
     assert!(

@@ -9,6 +9,9 @@ mod model;
 mod paths;
 mod session;
 
+pub use lazuli_syntax::Cfg;
 pub use lower::Goal;
+#[doc(hidden)]
+pub use model::verify_image;
 pub use model::{Sysroot, SysrootError};
 pub use session::{LoadError, Options, Session};

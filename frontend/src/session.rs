@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use lazuli_hir::{Diagnostic, Edition, Facts, Hir, SourceMap};
 use lazuli_ir::{CrateId, DefId, FileId, Name, Predicate, Program, Span, Ty};
-use lazuli_syntax::{Config, Crate, Upstream, read_source};
+use lazuli_syntax::{Cfg, Config, Crate, Upstream, read_source};
 
 use crate::lower::{Goal, GoalReader, Mode, lower_crate};
 use crate::model::Library;
@@ -18,13 +18,17 @@ pub struct Options {
     pub edition: Edition,
     /// Upstream crates and their root files. Each sees those before it.
     pub externs: Vec<(Name, PathBuf)>,
+    /// Upstream crates of edition 2024 that the crate cannot name, each with its text.
+    pub models: Vec<(Name, &'static str)>,
+    /// The target whose `cfg` options and pointer width the crate gets. The standard library stays the same.
+    pub target: Option<String>,
     /// Items to add to the crate's root.
     pub with: Vec<String>,
     /// Lower every body, not only those that decide an opaque type or a const.
     pub bodies: bool,
 }
 
-/// Why a root file could not be read. Errors in its text are diagnostics instead.
+/// Why a root file could not be read, or the options are wrong. Errors in its text are diagnostics instead.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct LoadError(String);
@@ -84,17 +88,34 @@ impl Loading {
         (krate, lowered.krate)
     }
 
+    /// Returns its root module.
+    fn add_upstream(&mut self, config: Config, options: &Options) -> DefId {
+        let (krate, lowered) = self.add_crate(config, options);
+        let root = lowered.root;
+        self.facts.externs.push(lowered);
+        self.upstream = Arc::new(krate);
+        root
+    }
+
     /// Loads the `externs` of `options`, and then the crate itself with the added items.
     pub fn finish(mut self, mut config: Config, options: &Options) -> Result<Session, LoadError> {
+        if let Some(triple) = &options.target {
+            config.cfg = Cfg::for_target(triple)
+                .ok_or_else(|| LoadError(format!("`{triple}` is not a target that rustc knows")))?;
+            self.program.pointer_bits =
+                config.cfg.pointer_bits().unwrap_or(self.program.pointer_bits);
+        }
+        for (name, text) in &options.models {
+            let root = self.sources.add(format!("<{name}>"), (*text).to_owned());
+            self.add_upstream(Config::new(name.clone(), root, Edition::E2024), options);
+        }
         for (name, root) in &options.externs {
             let upstream = Config {
                 externs: config.externs.clone(),
+                cfg: config.cfg.clone(),
                 ..Config::new(name.clone(), self.read(root)?, options.edition)
             };
-            let (krate, lowered) = self.add_crate(upstream, options);
-            config.externs.push((name.clone(), lowered.root));
-            self.facts.externs.push(lowered);
-            self.upstream = Arc::new(krate);
+            config.externs.push((name.clone(), self.add_upstream(upstream, options)));
         }
         config
             .extra_roots

@@ -1,5 +1,6 @@
 //! Conditional compilation: the options that are set, and the predicates that test them.
 
+use cfg_expr::targets::{Endian, TargetInfo, get_builtin_target_by_triple};
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
@@ -12,28 +13,56 @@ pub struct Cfg {
 }
 
 impl Cfg {
-    /// What rustc sets for a debug build on the target of the embedded standard library.
+    /// The target of the embedded standard library.
+    pub const STANDARD_TARGET: &str = "x86_64-unknown-linux-gnu";
+
+    /// What rustc sets for a debug build on [`Cfg::STANDARD_TARGET`].
     pub fn standard() -> Self {
-        const PAIRS: &[(&str, &[&str])] = &[
-            ("panic", &["unwind"]),
-            ("target_abi", &[""]),
-            ("target_arch", &["x86_64"]),
-            ("target_endian", &["little"]),
-            ("target_env", &["gnu"]),
-            ("target_family", &["unix"]),
-            ("target_feature", &["fxsr", "sse", "sse2"]),
-            ("target_has_atomic", &["8", "16", "32", "64", "ptr"]),
-            ("target_os", &["linux"]),
-            ("target_pointer_width", &["64"]),
-            ("target_vendor", &["unknown"]),
-        ];
+        Self::for_target(Self::STANDARD_TARGET).expect("rustc knows the standard target")
+    }
+
+    /// What rustc sets for a debug build, if it knows the target. Only x86_64 gets `target_feature`s.
+    pub fn for_target(triple: &str) -> Option<Self> {
+        let target = get_builtin_target_by_triple(triple)?;
+        let TargetInfo { os, abi, arch, env, vendor, panic, .. } = target;
         let mut cfg = Self::default();
         cfg.set("debug_assertions", None);
-        cfg.set("unix", None);
-        for (name, values) in PAIRS {
-            values.iter().for_each(|value| cfg.set(name, Some(value)));
+        for (name, value) in [
+            ("panic", panic.as_str()),
+            ("target_abi", abi.as_ref().map_or("", AsRef::as_ref)),
+            ("target_arch", arch.as_str()),
+            ("target_endian", if target.endian == Endian::big { "big" } else { "little" }),
+            ("target_env", env.as_ref().map_or("", AsRef::as_ref)),
+            ("target_os", os.as_ref().map_or("none", AsRef::as_ref)),
+            ("target_pointer_width", &target.pointer_width.to_string()),
+            ("target_vendor", vendor.as_ref().map_or("unknown", AsRef::as_ref)),
+        ] {
+            cfg.set(name, Some(value));
         }
-        cfg
+        for family in target.families.iter().map(AsRef::as_ref) {
+            cfg.set("target_family", Some(family));
+            if matches!(family, "unix" | "windows") {
+                cfg.set(family, None);
+            }
+        }
+        for width in target.has_atomics.iter() {
+            cfg.set("target_has_atomic", Some(&width.to_string()));
+        }
+        for feature in ["fxsr", "sse", "sse2"].into_iter().filter(|_| arch.as_str() == "x86_64") {
+            cfg.set("target_feature", Some(feature));
+        }
+        Some(cfg)
+    }
+
+    /// The width of `usize`.
+    pub fn pointer_bits(&self) -> Option<u32> {
+        self.options
+            .iter()
+            .find(|(name, _)| name == "target_pointer_width")?
+            .1
+            .as_ref()?
+            .parse()
+            .ok()
     }
 
     /// Sets `name`, or `name = "value"`.

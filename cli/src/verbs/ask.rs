@@ -67,7 +67,7 @@ pub fn load_for_goals(
     request: Request<'_>,
     root: Option<&Path>,
 ) -> Result<(&'static Analysis<'static>, Status)> {
-    let session = request.load(&Wanted { root, depth: Depth::Items, allows_none: true })?;
+    let session = request.load(&Wanted { allows_none: true, ..Wanted::new(root, Depth::Items) })?;
     let mut faults = session.diagnostics.clone();
     faults.retain(|fault| matches!(fault.level, Level::Error | Level::Limit));
     request.printer(session).aside(&faults)?;

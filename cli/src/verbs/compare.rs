@@ -32,8 +32,8 @@ struct Run {
 /// The status says whether the strategies agree.
 pub fn run(request: Request<'_>, questions: &Questions, depth: Depth) -> Result<Status> {
     let (root, goals) = (questions.split().0, request::texts(questions)?);
-    let session =
-        request.load(&Wanted { root: root.as_deref(), depth, allows_none: !goals.is_empty() })?;
+    let session = request
+        .load(&Wanted { allows_none: !goals.is_empty(), ..Wanted::new(root.as_deref(), depth) })?;
     let place = Place { within: request::within(session, questions)?, wants_reasons: false };
     let measure =
         |name, strategy| measure(request, session, (name, strategy), depth, &goals, place);

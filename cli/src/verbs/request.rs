@@ -4,13 +4,13 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use lazuli::{DefId, Options, Strategy};
 use lazuli_frontend::Session;
 use lazuli_typeck::Checker;
 
 use crate::analysis::{Analysis, Depth};
-use crate::args::{Cli, Questions};
+use crate::args::{Cli, Questions, Verb};
 use crate::render::Printer;
 use crate::source::{self, Wanted};
 
@@ -23,12 +23,19 @@ pub struct Request<'c> {
 
 impl Request<'_> {
     pub fn load(self, wanted: &Wanted<'_>) -> Result<&'static Session> {
+        let cargo = &self.cli.source.cargo;
+        let is_package = wanted.root.is_none() && cargo.names_package();
+        ensure!(
+            cargo.target.is_none() || is_package || matches!(self.cli.verb, Verb::Emit(_)),
+            "`--target` needs a Cargo package, since the built-in standard library is that of {}",
+            lazuli_frontend::Cfg::STANDARD_TARGET
+        );
         Ok(Box::leak(Box::new(source::load(&self.cli.source, wanted)?)))
     }
 
     /// Loads a source that must be there, and analyses it with the chosen strategy.
     pub fn analyse(self, root: Option<&Path>, depth: Depth) -> Result<&'static Analysis<'static>> {
-        let session = self.load(&Wanted { root, depth, allows_none: false })?;
+        let session = self.load(&Wanted::new(root, depth))?;
         Ok(self.analysis(session, self.cli.common.normalize.into()))
     }
 

@@ -20,6 +20,9 @@ pub(super) struct Workspace {
     /// The flags that choose the crate, besides the user's own.
     selection: Vec<String>,
     bin: Option<String>,
+    /// The dependency of that crate that is wanted in its place.
+    dependency: Option<String>,
+    pub config: cargo_config2::Config,
 }
 
 /// What `cargo check` has told.
@@ -32,11 +35,10 @@ pub(super) struct Checked {
     pub runs_local_code: bool,
 }
 
-/// The tool that an environment variable names, as cargo looks for it, or else the one on the path.
-pub(super) fn tool(name: &str) -> Command {
-    let mut command =
-        Command::new(std::env::var_os(name.to_uppercase()).unwrap_or_else(|| name.into()));
-    command.stdin(Stdio::null());
+/// A command of the cargo that started this program, or else of the one on the path.
+fn cargo(verb: &str, manifest: &Path) -> Command {
+    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    command.args([verb, "--manifest-path"]).arg(manifest).stdin(Stdio::null());
     command
 }
 
@@ -58,36 +60,37 @@ pub(super) fn output(command: &mut Command, what: &'static str) -> Result<String
 
 impl Workspace {
     pub fn read(package: &Package, manifest: &Path) -> Result<Workspace, Error> {
-        let mut cargo = tool("cargo");
-        cargo
-            .args(["metadata", "--format-version=1", "--no-deps", "--manifest-path"])
-            .arg(manifest);
+        let mut cargo = cargo("metadata", manifest);
+        cargo.args(["--format-version=1", "--no-deps"]);
         let metadata: Metadata = serde_json::from_str(&output(&mut cargo, "`cargo metadata`")?)
             .map_err(|error| Error::Tool("`cargo metadata`", error.to_string()))?;
         let members = &metadata.packages;
-        let mut selection = Vec::new();
-        let member = match &package.package {
-            Some(name) => members.iter().find(|member| member.name.as_str() == name),
-            None => {
-                let here = members.iter().find(|member| member.manifest_path == manifest);
-                let member =
-                    here.or_else(|| members.iter().exactly_one().ok()).ok_or_else(|| {
-                        let names = members.iter().map(|member| &member.name).join(", ");
-                        Error::Selection(format!(
-                            "this is a workspace; choose a package with `-p`: {names}"
-                        ))
-                    })?;
-                selection.push(format!("--package={}", member.id));
-                Some(member)
+        let named = package.package.as_ref().and_then(|spec| {
+            members.iter().find(|member| {
+                *member.name == *spec || *spec == format!("{}@{}", member.name, member.version)
+            })
+        });
+        let here = || members.iter().find(|member| member.manifest_path == manifest);
+        let member = named.or_else(here).or_else(|| members.iter().exactly_one().ok());
+        let dependency = package.package.clone().filter(|_| named.is_none());
+        let (selection, bin) = match (member, &dependency) {
+            (Some(member), _) => select(member, package.bin.clone())?,
+            (None, Some(spec)) => (vec![format!("--package={spec}"), "--lib".to_owned()], None),
+            (None, None) => {
+                let names = members.iter().map(|member| &member.name).join(", ");
+                return Err(Error::Selection(format!(
+                    "this is a workspace; choose a package with `-p`: {names}"
+                )));
             }
         };
-        let bin = match (&package.bin, member) {
-            (None, Some(member)) => only_binary(member)?,
-            (bin, _) => bin.clone(),
-        };
-        selection.push(bin.as_ref().map_or("--lib".to_owned(), |bin| format!("--bin={bin}")));
-        let manifests = members.iter().map(|member| member.manifest_path.clone().into()).collect();
-        Ok(Workspace { root: metadata.workspace_root.into(), manifests, selection, bin })
+        Ok(Workspace {
+            manifests: members.iter().map(|member| member.manifest_path.clone().into()).collect(),
+            dependency: dependency.filter(|_| member.is_some()),
+            root: metadata.workspace_root.into(),
+            config: cargo_config2::Config::load()?,
+            selection,
+            bin,
+        })
     }
 
     /// Builds in `folder`, which the caller has locked.
@@ -110,7 +113,7 @@ impl Workspace {
 
         let mut checked =
             Checked { root: PathBuf::new(), local_manifests: Vec::new(), runs_local_code: false };
-        let mut errors = String::new();
+        let (mut errors, mut libraries) = (String::new(), Vec::new());
         for message in child
             .stdout
             .take()
@@ -128,6 +131,7 @@ impl Workspace {
                     }
                     // The root comes last, even if it was fresh from being checked as a dependency.
                     checked.root = artifact.filenames.into_iter().next().unwrap_or_default().into();
+                    libraries.push((artifact.package_id.repr, checked.root.clone()));
                 }
                 Message::CompilerMessage(said) if said.message.level == DiagnosticLevel::Error => {
                     errors.extend(said.message.rendered)
@@ -144,7 +148,11 @@ impl Workspace {
                 errors.trim_end().to_owned(),
             ));
         }
-        Ok(Checked { root: cache::read_value(&root_file).unwrap_or(checked.root), ..checked })
+        let root = match &self.dependency {
+            Some(spec) => find_dependency(spec, manifest, libraries)?,
+            None => cache::read_value(&root_file).unwrap_or(checked.root),
+        };
+        Ok(Checked { root, ..checked })
     }
 
     fn check_command(
@@ -153,17 +161,16 @@ impl Workspace {
         manifest: &Path,
         folder: &Path,
     ) -> Result<Command, Error> {
-        let mut cargo = tool("cargo");
-        cargo.args(["check", "--quiet", "--message-format=json", "--manifest-path"]).arg(manifest);
+        let mut cargo = cargo("check", manifest);
+        cargo.args(["--quiet", "--message-format=json"]);
         cargo.args(package.flags()).args(&self.selection);
         cargo
             .arg("--target-dir")
             .arg(build_folder(folder))
             .env("CARGO_BUILD_BUILD_DIR", build_folder(folder));
-        let users_wrapper =
-            ["RUSTC_WRAPPER", "CARGO_BUILD_RUSTC_WRAPPER"].into_iter().find_map(std::env::var_os);
+
         cargo
-            .env(INNER_WRAPPER, users_wrapper.unwrap_or_default())
+            .env(INNER_WRAPPER, self.config.build.rustc_wrapper.clone().unwrap_or_default())
             .env(ROOT_BIN, self.bin.as_deref().unwrap_or_default());
         cargo.env(
             "RUSTC_WRAPPER",
@@ -176,6 +183,33 @@ impl Workspace {
 /// cargo's target folder. Its name has the version of the records in it.
 pub(super) fn build_folder(folder: &Path) -> PathBuf {
     folder.join(concat!("build-", env!("CARGO_PKG_VERSION")))
+}
+
+/// The `.rmeta` of the package that `spec` names, among the first file of each that was built.
+fn find_dependency(
+    spec: &str,
+    manifest: &Path,
+    built: Vec<(String, PathBuf)>,
+) -> Result<PathBuf, Error> {
+    let id = output(cargo("pkgid", manifest).arg(format!("--package={spec}")), "`cargo pkgid`")?;
+    let is_checked = |file: &Path| file.extension().is_some_and(|extension| extension == "rmeta");
+    let found =
+        built.into_iter().find(|(package, file)| package == id.trim_end() && is_checked(file));
+    found.map(|(_, file)| file).ok_or_else(|| {
+        Error::Selection(format!(
+            "`{spec}` is not linked into this crate: it runs at build time, or is turned off"
+        ))
+    })
+}
+
+/// The flags that choose one crate of a member, and its name if that is a binary.
+fn select(
+    member: &cargo_metadata::Package,
+    bin: Option<String>,
+) -> Result<(Vec<String>, Option<String>), Error> {
+    let bin = if bin.is_some() { bin } else { only_binary(member)? };
+    let target = bin.as_ref().map_or("--lib".to_owned(), |bin| format!("--bin={bin}"));
+    Ok((vec![format!("--package={}", member.id), target], bin))
 }
 
 /// The binary to take, if the package has no library.

@@ -5,29 +5,33 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use indicatif::ProgressBar;
-use lazuli_hir::SourceMap;
+use lazuli_hir::{Hir, SourceMap};
 use lazuli_ir::Program;
 
 use super::cache;
 use super::check::{Workspace, build_folder};
 use super::diagnostics::expansion_errors;
-use super::lowering::{self, Images};
+use super::lowering::{self, Images, Infer};
 use super::package::{Error, Package};
 use super::plan::{Plan, Request, cargo_home, configuration_files};
 use super::toolchain::Toolchain;
 use super::unit::Unit;
-use crate::model::{ExpandedFrom, Image, Library};
+use crate::model::{ExpandedFrom, Image, Inferred, Library};
 use crate::session::{Loading, Options, Session};
 
 /// Loads a crate of a Cargo package, with its dependencies. The edition in `options` is that of its
-/// `externs` alone.
-pub fn load(package: &Package, options: &Options) -> Result<Session, Error> {
+/// `externs` alone. `infer` is called on each dependency that is not in the cache yet.
+pub fn load(
+    package: &Package,
+    options: &Options,
+    infer: &dyn Fn(&Hir) -> Inferred,
+) -> Result<Session, Error> {
     let manifest = package.manifest()?;
     let request = Request::new(package, &manifest);
     let saved = request.saved(&manifest).and_then(|plan| Some((plan.read()?, plan)));
     let ((text, images), plan) = match saved {
         Some(saved) => saved,
-        None => Import::new(package, &manifest, &request)?.run()?,
+        None => Import::new(package, &manifest, &request)?.run(infer)?,
     };
 
     let (mut program, sources) = (Program::new(), SourceMap::default());
@@ -73,22 +77,22 @@ impl<'a> Import<'a> {
         Ok(Self { package, manifest, request, started, workspace, folder, progress })
     }
 
-    fn run(&self) -> Result<Imported, Error> {
+    fn run(&self, infer: Infer<'_>) -> Result<Imported, Error> {
         let _lock = cache::lock(&self.folder)?;
-        if let Some(imported) = self.attempt()? {
+        if let Some(imported) = self.attempt(infer)? {
             return Ok(imported);
         }
         // A file that the wrapper wrote is damaged, and cargo does not know to make it again.
         let build = build_folder(&self.folder);
         std::fs::remove_dir_all(&build).map_err(Error::file(&build))?;
-        self.attempt()?.ok_or_else(|| {
+        self.attempt(infer)?.ok_or_else(|| {
             Error::Tool("`cargo check`", "it did not run rustc through lazuli".to_owned())
         })
     }
 
     /// `None` if a file that cargo takes to be fresh is damaged.
-    fn attempt(&self) -> Result<Option<Imported>, Error> {
-        let toolchain = Toolchain::active()?;
+    fn attempt(&self, infer: Infer<'_>) -> Result<Option<Imported>, Error> {
+        let toolchain = Toolchain::active(&self.workspace.config)?;
         let checked =
             self.workspace.check(self.package, self.manifest, &self.folder, &self.progress)?;
         let Some(root) = Unit::read(&checked.root) else { return Ok(None) };
@@ -98,7 +102,9 @@ impl<'a> Import<'a> {
         let std_image = std
             .as_ref()
             .map_or_else(|| Some(Image::embedded()), |(path, key)| cache::read_image(path, *key));
-        let Some(mut images) = std_image.map(Images::new) else { return Ok(None) };
+        let Some(mut images) = std_image.map(|std| Images::new(std, infer)) else {
+            return Ok(None);
+        };
         for unit in units.values() {
             if !images.add(unit, &self.progress)? {
                 return Ok(None);

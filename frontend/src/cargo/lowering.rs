@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 use indicatif::ProgressBar;
-use lazuli_hir::{Facts, SourceMap};
+use lazuli_hir::{Facts, Hir, SourceMap};
 use lazuli_ir::{FileId, Program};
 use lazuli_syntax::{Config, Crate};
 
@@ -13,7 +13,7 @@ use super::cache;
 use super::package::Error;
 use super::unit::Unit;
 use crate::lower::{Mode, lower_crate};
-use crate::model::{Export, Header, Image, Library, Source, encode};
+use crate::model::{Export, Header, Image, Inferred, Library, Source, encode};
 
 /// The root's dependencies by their `.rmeta`, each after its own; `None` if a record is damaged.
 pub(super) fn dependencies(root: &Unit) -> Option<IndexMap<PathBuf, Unit>> {
@@ -48,8 +48,12 @@ pub(super) fn config(
     }
 }
 
+/// The type checker's part in lowering a dependency.
+pub(super) type Infer<'a> = &'a dyn Fn(&Hir) -> Inferred;
+
 /// The images that have been made or found in the cache.
-pub(super) struct Images {
+pub(super) struct Images<'a> {
+    infer: Infer<'a>,
     std: Arc<Image>,
     done: IndexMap<PathBuf, Done>,
 }
@@ -60,9 +64,9 @@ struct Done {
     upstream: IndexSet<usize>,
 }
 
-impl Images {
-    pub fn new(std: Image) -> Self {
-        Self { std: Arc::new(std), done: IndexMap::new() }
+impl<'a> Images<'a> {
+    pub fn new(std: Image, infer: Infer<'a>) -> Self {
+        Self { infer, std: Arc::new(std), done: IndexMap::new() }
     }
 
     pub fn key(&self, rmeta: &Path) -> u64 {
@@ -119,17 +123,21 @@ impl Images {
             return Err(Error::Dependency(unit.name.clone(), error));
         }
         let facts = Facts::new(library.clone());
-        let lowered = lower_crate(&program, &facts, &syntax, library.next_crate(), Mode::Upstream);
+        let lowered =
+            lower_crate(&program, &facts, &syntax, library.next_crate(), Mode::Signatures);
+        lowered.impls.iter().for_each(|&id| program.add_impl(id));
+        let hir = Hir { program, sources: Arc::new(sources), local: lowered.krate.clone(), facts };
         let header = Header {
             key,
             source: Some((unit.text_path(), unit.rust_files())),
             ..Header::default()
         };
         Ok(encode(
-            &program,
-            &facts,
+            &hir.program,
+            &hir.facts,
             &library,
             &[Source { syntax: &syntax, lowered: &lowered, export: Export::Library }],
+            &(self.infer)(&hir),
             header,
         ))
     }

@@ -14,6 +14,7 @@ mod toolchain;
 mod unit;
 mod wrapper;
 
+pub use crate::model::Inferred;
 pub use import::load;
 pub use package::{Error, Package};
 pub use wrapper::wrap_rustc;

@@ -9,7 +9,7 @@ use crate::model::SysrootError;
 pub struct Package {
     /// `--manifest-path`. If there is none, it is the nearest `Cargo.toml` at or above the current folder.
     pub manifest_path: Option<PathBuf>,
-    /// `-p`: a member of the workspace, or any dependency.
+    /// `-p`: a member of the workspace, or else a dependency, with the features that it has here.
     pub package: Option<String>,
     /// `--bin`. Without it, the library is taken, or else the only binary.
     pub bin: Option<String>,
@@ -37,6 +37,9 @@ pub enum Error {
     /// cargo or rustc failed, and said this.
     #[error("{0} failed:\n{1}")]
     Tool(&'static str, String),
+    /// cargo's configuration is faulty.
+    #[error("cannot read cargo's configuration: {0:#}")]
+    Config(#[from] cargo_config2::Error),
     /// The flags do not pick one crate.
     #[error("{0}")]
     Selection(String),
@@ -79,15 +82,14 @@ impl Package {
         found.ok_or(Error::NoManifest(here))
     }
 
-    /// The flags for cargo that choose a package, features and a target.
+    /// The flags for cargo that choose features and a target.
     pub(super) fn flags(&self) -> Vec<String> {
         let valued = |flag: &'static str| move |value: &String| format!("--{flag}={value}");
         let switches = [
             (self.all_features, "--all-features"),
             (self.no_default_features, "--no-default-features"),
         ];
-        (self.package.iter().map(valued("package")))
-            .chain(self.features.iter().map(valued("features")))
+        (self.features.iter().map(valued("features")))
             .chain(self.target.iter().map(valued("target")))
             .chain(switches.into_iter().filter(|&(on, _)| on).map(|(_, flag)| flag.to_owned()))
             .collect()

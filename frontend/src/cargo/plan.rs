@@ -40,7 +40,7 @@ pub(super) struct Request {
 
 impl Request {
     pub fn new(package: &Package, manifest: &Path) -> Request {
-        let selection = (manifest, package.flags(), &package.bin);
+        let selection = (manifest, package.flags(), &package.package, &package.bin);
         let steers_cargo = |name: &OsString| {
             name.to_str().is_some_and(|name| {
                 name == "PATH" || name.starts_with("CARGO") || name.starts_with("RUST")

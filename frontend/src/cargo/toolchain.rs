@@ -1,30 +1,39 @@
 //! Chooses the model of the standard library that fits a package's toolchain and target.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use indicatif::ProgressBar;
 
+use lazuli_syntax::Cfg;
+
 use super::cache;
-use super::check::{output, tool};
+use super::check::output;
 use super::package::Error;
 use crate::model::Sysroot;
 
 /// What the embedded model was made from. Patch releases do not change the library's interface.
 const EMBEDDED_RELEASE: &str = "1.95.";
-const EMBEDDED_TARGET: &str = "x86_64-unknown-linux-gnu";
 
 pub(super) struct Toolchain {
     /// What `rustc -vV` prints.
     version: String,
     pub sysroot: PathBuf,
+    rustc: PathBuf,
 }
 
 impl Toolchain {
-    pub fn active() -> Result<Toolchain, Error> {
-        let sysroot = output(tool("rustc").arg("--print=sysroot"), "`rustc --print=sysroot`")?
-            .trim_end()
-            .into();
-        Ok(Toolchain { version: output(tool("rustc").arg("-vV"), "`rustc -vV`")?, sysroot })
+    pub fn active(config: &cargo_config2::Config) -> Result<Toolchain, Error> {
+        let rustc = config.build.rustc.clone().unwrap_or_else(|| "rustc".into());
+        let sysroot =
+            output(Command::new(&rustc).arg("--print=sysroot"), "`rustc --print=sysroot`")?
+                .trim_end()
+                .into();
+        Ok(Toolchain {
+            version: output(Command::new(&rustc).arg("-vV"), "`rustc -vV`")?,
+            sysroot,
+            rustc,
+        })
     }
 
     fn field(&self, name: &str) -> &str {
@@ -45,7 +54,7 @@ impl Toolchain {
         let (release, triple) = (self.field("release"), target.unwrap_or(self.field("host")));
         if release.starts_with(EMBEDDED_RELEASE)
             && !release.contains('-')
-            && triple == EMBEDDED_TARGET
+            && triple == Cfg::STANDARD_TARGET
         {
             return Ok(None);
         }
@@ -69,7 +78,7 @@ impl Toolchain {
             library,
             toolchain: Some(self.sysroot.join("bin")),
             target: target.map(str::to_owned),
-            pointer_bits: pointer_bits(triple)?,
+            pointer_bits: pointer_bits(&self.rustc, triple)?,
             work: work.path().to_owned(),
         };
         let image = sysroot.image(key, |name| {
@@ -80,9 +89,9 @@ impl Toolchain {
     }
 }
 
-fn pointer_bits(triple: &str) -> Result<u32, Error> {
+fn pointer_bits(rustc: &Path, triple: &str) -> Result<u32, Error> {
     const WHAT: &str = "`rustc --print=cfg`";
-    let options = output(tool("rustc").args(["--print=cfg", "--target", triple]), WHAT)?;
+    let options = output(Command::new(rustc).args(["--print=cfg", "--target", triple]), WHAT)?;
     let width = options.lines().find_map(|line| {
         line.strip_prefix("target_pointer_width=")?.trim_matches('"').parse().ok()
     });

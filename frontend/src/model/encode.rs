@@ -3,12 +3,15 @@
 use std::collections::BTreeMap;
 
 use lazuli_hir::{Facts, ItemKind, Visibility};
-use lazuli_ir::{DeclKind, DefId, FileId, Head, Lang, Program, Relocation, Span, Term};
+use lazuli_ir::{
+    AliasId, ClosureId, DeclKind, DefId, FileId, Head, Lang, Program, Relocation, Span, Term,
+};
 use lazuli_syntax::{Crate, MacroSource, Namespace, Res, Upstream};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::image::{Header, Image, Key, TermRecord, to_bytes};
+use super::inferred::Inferred;
 use super::library::Library;
 use super::mount::renumber_export;
 use crate::lower::Lowered;
@@ -37,12 +40,14 @@ pub(crate) fn encode(
     facts: &Facts,
     library: &Library,
     crates: &[Source<'_>],
+    inferred: &Inferred,
     header: Header,
 ) -> Image {
     let mut encoder = Encoder {
         program,
         facts,
         crates,
+        inferred,
         first_own: library.next_def(),
         keeps_spans: header.source.is_some(),
         numbers: FxHashMap::default(),
@@ -82,6 +87,7 @@ struct Encoder<'a> {
     program: &'a Program,
     facts: &'a Facts,
     crates: &'a [Source<'a>],
+    inferred: &'a Inferred,
     /// The ids before this are those of imports, which the image numbers as the program does.
     first_own: DefId,
     keeps_spans: bool,
@@ -162,8 +168,17 @@ impl Encoder<'_> {
 
     fn decl(&mut self, def: DefId) -> Option<Vec<u8>> {
         let mut decl = self.program.try_decl(def)?.clone();
-        if let DeclKind::Impl(decl) = &mut decl.kind {
-            decl.items.retain(|item| self.is_usable(item.def));
+        match &mut decl.kind {
+            DeclKind::Impl(decl) => decl.items.retain(|item| self.is_usable(item.def)),
+            DeclKind::Alias(decl) => {
+                decl.value = decl.value.or(self.inferred.values.get(&AliasId(def)).copied())
+            }
+            _ => {}
+        }
+        if let Some(held) = self.inferred.witnesses.get(&ClosureId(def)) {
+            let held: Vec<_> = held.iter().map(|ty| self.term(ty.term())).collect();
+            let key = Key::Witness(self.def(def));
+            self.insert(&key, &held);
         }
         decl.relocate(self);
         let number = self.def(def);

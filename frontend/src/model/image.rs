@@ -80,6 +80,25 @@ pub(super) enum Key<'a> {
     Names(DefId),
     /// `MacroSource`
     Macro(DefId),
+    /// What a coroutine holds across its `await`s: `Vec<Term>`.
+    Witness(DefId),
+}
+
+/// Decodes each record of a cached crate, and counts those that can be; `None` if the file is
+/// refused. This is the way in for a fuzzer.
+pub fn verify_image(bytes: Vec<u8>) -> Option<usize> {
+    fn count<T: DeserializeOwned>(image: &Image, table: Table) -> usize {
+        let indices = (0..).take_while(|&index| image.record(table, index).is_some());
+        indices.filter_map(|index| image.get::<T>(table, index)).count()
+    }
+    let image = Image::from_bytes(bytes)?;
+    let found = image.find::<DefId>(&Key::LangItem("sized")).iter().count();
+    Some(
+        found
+            + count::<lazuli_ir::Decl>(&image, Table::Decls)
+            + count::<lazuli_hir::Item>(&image, Table::Items)
+            + count::<TermRecord>(&image, Table::Terms),
+    )
 }
 
 pub(super) fn to_bytes(value: &impl Serialize) -> Vec<u8> {

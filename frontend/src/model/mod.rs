@@ -4,6 +4,7 @@
 
 mod encode;
 mod image;
+mod inferred;
 mod library;
 mod mount;
 mod origin;
@@ -11,7 +12,9 @@ mod pattern_types;
 mod sysroot;
 
 pub(crate) use encode::{Export, Source, encode};
+pub use image::verify_image;
 pub(crate) use image::{Header, Image};
+pub use inferred::Inferred;
 pub(crate) use library::Library;
 pub(crate) use origin::ExpandedFrom;
 pub use sysroot::{Sysroot, SysrootError};

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use lazuli_hir::Item;
-use lazuli_ir::{CrateId, Decl, DefId, FileId, Head, Program, Relocation, Span, Term, Terms};
+use lazuli_ir::{CrateId, Decl, DefId, FileId, Head, Program, Relocation, Span, Term, Terms, Ty};
 use lazuli_syntax::{Export, Res, Visibility};
 use rustc_hash::FxHashMap;
 
@@ -109,6 +109,13 @@ impl Mount {
         let mut terms = self.terms.lock().unwrap_or_else(PoisonError::into_inner);
         decl.relocate(&mut Decoder { mount: self, terms: Some((program, &mut terms)) });
         Some(Decl { krate: self.krate(decl.krate), ..decl })
+    }
+
+    pub fn witness(&self, program: &Program, id: DefId) -> Option<Vec<Ty>> {
+        let held: Vec<Term> = self.image.find(&Key::Witness(self.number(id)?))?;
+        let mut terms = self.terms.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut decoder = Decoder { mount: self, terms: Some((program, &mut terms)) };
+        Some(held.into_iter().map(|number| decoder.term(number).as_ty()).collect())
     }
 
     pub fn item(&self, id: DefId) -> Option<Item> {

@@ -105,7 +105,14 @@ impl Sysroot {
             .iter()
             .map(|(syntax, lowered, export)| Source { syntax, lowered, export: *export })
             .collect();
-        Ok(encode(&program, &facts, &library, &crates, Header { key, ..Header::default() }))
+        Ok(encode(
+            &program,
+            &facts,
+            &library,
+            &crates,
+            &Default::default(),
+            Header { key, ..Header::default() },
+        ))
     }
 
     fn expand(&self, name: &'static str) -> Result<String, SysrootError> {
