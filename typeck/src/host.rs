@@ -1,7 +1,8 @@
 //! The solver's host: it answers what only bodies and signatures can tell.
 
+use itertools::Itertools;
 use lazuli::{
-    AliasId, ClosureId, Const, DefId, Host, ImplId, Options, Solver, Sort, Span, Term, Ty,
+    AliasId, ClosureId, Const, DefId, Flags, Host, ImplId, Options, Solver, Sort, Term, Ty,
 };
 use lazuli_hir::{Diagnostic, Hir, ItemKind};
 
@@ -9,6 +10,7 @@ use crate::body::Bodies;
 use crate::check;
 use crate::context::Cx;
 use crate::mono::{self, Failure, Instance};
+use crate::typed::ExprKind;
 
 /// What is learnt about a crate while it is checked. One checker serves one solver.
 pub struct Checker<'h> {
@@ -40,40 +42,57 @@ impl<'h> Checker<'h> {
     /// The diagnostics of the body of one item, if it has a body.
     pub fn check_body(&self, cx: Cx<'_>, owner: DefId) -> Vec<Diagnostic> {
         let mut diagnostics = self.bodies.diagnostics(cx, owner);
-        diagnostics.extend(self.evaluation_error(cx, owner));
+        diagnostics.extend(self.evaluation_errors(cx, owner));
         diagnostics
     }
 
-    /// A const with no type parameters is evaluated even if nothing uses it.
-    fn evaluation_error(&self, cx: Cx<'_>, owner: DefId) -> Option<Diagnostic> {
-        let is_concrete = cx.program.params(owner).all(|param| param.kind.sort() == Sort::Region);
-        if !is_concrete
-            || !matches!(
-                cx.hir.item(owner).kind,
-                ItemKind::Const | ItemKind::AnonConst | ItemKind::Static
-            )
-        {
-            return None;
-        }
-        match mono::evaluate(cx, &self.bodies, &Instance::root(cx, owner)).err()? {
-            Failure::Panics(place, reason) => {
-                let own = Some(place).filter(|&place| cx.hir.written(owner).whole.contains(place));
-                let error = Diagnostic::error(
-                    own.unwrap_or(cx.span(owner)),
-                    format!("evaluation of a constant failed: {reason}"),
-                );
-                Some(error.code("E0080").secondary(
-                    if own.is_some() { Span::NONE } else { place },
-                    "the failure is here",
-                ))
-            }
-            Failure::Cycle => Some(
-                Diagnostic::error(cx.span(owner), "cycle detected when evaluating a constant")
-                    .code("E0391"),
-            ),
-            Failure::Unknown => None,
-        }
+    /// A const with no type parameters is evaluated even if nothing uses it, and an associated one
+    /// if a body does.
+    fn evaluation_errors(&self, cx: Cx<'_>, owner: DefId) -> Vec<Diagnostic> {
+        let own = is_always_evaluated(cx, owner).then(|| Instance::root(cx, owner));
+        let typed = self.bodies.typed(cx, owner);
+        let used = typed.iter().flat_map(|typed| &typed.exprs).filter_map(|expr| {
+            let ExprKind::Const { id, ref args, .. } = expr.kind else { return None };
+            let is_concrete = args.iter().all(|&arg| !cx.program.has(arg, Flags::TY_PARAM));
+            let is_wanted = is_concrete && cx.hir.item(id).kind == ItemKind::AssocConst;
+            let callee = is_wanted.then(|| Instance::root(cx, owner).item(cx, id.0, args))??;
+            Some(callee.instance().clone()).filter(|instance| cx.hir.body(instance.def).is_some())
+        });
+        let errors = own.into_iter().chain(used).unique().filter_map(|instance| {
+            describe(cx, instance.def, mono::evaluate(cx, &self.bodies, &instance).err()?)
+        });
+        errors.collect()
     }
+}
+
+fn is_always_evaluated(cx: Cx<'_>, def: DefId) -> bool {
+    matches!(cx.hir.item(def).kind, ItemKind::Const | ItemKind::AnonConst | ItemKind::Static)
+        && cx.program.params(def).all(|param| param.kind.sort() == Sort::Region)
+}
+
+/// Why the const `def` has no value. A cycle is reported by the first of its consts.
+fn describe(cx: Cx<'_>, def: DefId, failure: Failure) -> Option<Diagnostic> {
+    Some(match failure {
+        Failure::Panics(place, reason) => {
+            let error = |span| {
+                Diagnostic::error(span, format!("evaluation of a constant failed: {reason}"))
+                    .code("E0080")
+            };
+            match cx.hir.written(def).whole.contains(place) {
+                true => error(place),
+                false => error(cx.hir.written(def).value).secondary(place, "the failure is here"),
+            }
+        }
+        Failure::Cycle(consts) => {
+            let first = consts.into_iter().map(|def| cx.span(def)).min()?;
+            Diagnostic::error(first, "cycle detected when evaluating a constant").code("E0391")
+        }
+        Failure::TooLong => Diagnostic::undecided(
+            cx.span(def),
+            "evaluating this constant takes more steps than the limit",
+        ),
+        Failure::Unknown(_) => return None,
+    })
 }
 
 impl Host for Checker<'_> {
@@ -83,7 +102,18 @@ impl Host for Checker<'_> {
 
     fn const_value(&self, solver: &Solver<'_>, id: AliasId, args: &[Term]) -> Option<Const> {
         let instance = Instance { def: id.0, args: solver.program().erase_regions(args.to_vec()) };
-        mono::evaluate(self.cx(solver), &self.bodies, &instance).ok()?
+        let cx = self.cx(solver);
+        if cx.hir.is_local(id) && self.bodies.is_wrong(cx, id.0) {
+            return Some(Const::ERROR);
+        }
+        match mono::evaluate(cx, &self.bodies, &instance) {
+            Err(Failure::Panics(..) | Failure::Cycle(_))
+                if is_always_evaluated(cx, id.0) && cx.hir.is_local(id) =>
+            {
+                Some(Const::ERROR)
+            }
+            result => result.ok()?,
+        }
     }
 
     fn coroutine_witness(&self, solver: &Solver<'_>, id: ClosureId) -> Option<Vec<Ty>> {

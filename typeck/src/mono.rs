@@ -3,9 +3,9 @@
 mod collect;
 mod evaluate;
 mod instance;
+pub(crate) mod layout;
 mod symbol;
-mod value;
 
 pub use collect::{Reach, Reached, Use, collect};
-pub use evaluate::{Failure, evaluate};
+pub use evaluate::{Constant, Failure, evaluate, evaluate_deep};
 pub use instance::{Callee, Instance};

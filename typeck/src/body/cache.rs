@@ -51,6 +51,11 @@ impl Bodies {
         if let Glimpse::Typed(typed) = self.glimpse(cx, owner) { Some(typed) } else { None }
     }
 
+    /// Whether a body has type errors.
+    pub(crate) fn is_wrong(&self, cx: Cx<'_>, owner: DefId) -> bool {
+        matches!(self.glimpse(cx, owner), Glimpse::Wrong)
+    }
+
     /// What is wrong with the types in a body.
     pub fn diagnostics(&self, cx: Cx<'_>, owner: DefId) -> Vec<Diagnostic> {
         let Some(checked) = self.check(cx, owner) else { return Vec::new() };

@@ -12,6 +12,8 @@ pub(super) enum Value {
     /// A tuple, struct, variant, array or string.
     Parts(VariantIndex, Vec<Value>),
     Reference(Pointer),
+    /// A value that is not modelled, such as a float. Evaluation stops only if it must look at one.
+    Opaque,
 }
 
 /// A place in [`Memory`]: a slot, and the positions of the parts that lead into it.
@@ -63,7 +65,15 @@ impl Memory {
         Pointer { slot: self.0.len() - 1, path: Vec::new() }
     }
 
-    pub fn get(&mut self, pointer: &Pointer) -> Option<&mut Value> {
+    /// The value in a place. A part of an opaque value is opaque.
+    pub fn get(&self, pointer: &Pointer) -> Option<&Value> {
+        pointer.path.iter().try_fold(&self.0[pointer.slot], |value, &position| match value {
+            Value::Opaque => Some(value),
+            _ => value.parts()?.get(position),
+        })
+    }
+
+    pub fn get_exact(&mut self, pointer: &Pointer) -> Option<&mut Value> {
         pointer.path.iter().try_fold(&mut self.0[pointer.slot], |value, &position| match value {
             Value::Parts(_, parts) => parts.get_mut(position),
             _ => None,
