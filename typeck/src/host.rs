@@ -43,7 +43,25 @@ impl<'h> Checker<'h> {
     pub fn check_body(&self, cx: Cx<'_>, owner: DefId) -> Vec<Diagnostic> {
         let mut diagnostics = self.bodies.diagnostics(cx, owner);
         diagnostics.extend(self.evaluation_errors(cx, owner));
+        diagnostics.extend(self.generic_count_error(cx, owner));
         diagnostics
+    }
+
+    /// The count of a repeat expression may name a parameter only if its value does not depend on it.
+    fn generic_count_error(&self, cx: Cx<'_>, owner: DefId) -> Option<Diagnostic> {
+        let is_count =
+            cx.hir.item(owner).kind == ItemKind::AnonConst && !is_always_evaluated(cx, owner);
+        if !is_count
+            || cx.has_feature("generic_const_exprs")
+            || self.bodies.typed(cx, owner).is_none()
+        {
+            return None;
+        }
+        let instance = Instance { def: owner, args: cx.program.identity_args(owner).into_vec() };
+        let is_known = matches!(mono::evaluate(cx, &self.bodies, &instance), Ok(Some(_)));
+        (!is_known).then(|| {
+            Diagnostic::error(cx.span(owner), "constant expression depends on a generic parameter")
+        })
     }
 
     /// A const with no type parameters is evaluated even if nothing uses it, and an associated one

@@ -11,6 +11,7 @@ mod context;
 pub mod explain;
 pub mod goal;
 mod host;
+mod layout;
 pub mod mono;
 mod parallel;
 pub mod report;

@@ -3,7 +3,7 @@
 mod collect;
 mod evaluate;
 mod instance;
-pub(crate) mod layout;
+
 mod symbol;
 
 pub use collect::{Reach, Reached, Use, collect};

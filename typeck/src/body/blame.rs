@@ -1,102 +1,99 @@
-//! Reporting the obligations that were not met and the types that stayed unknown, at rustc's places.
+//! Reporting the obligations that were not met, at rustc's places.
 
+use itertools::Itertools;
 use lazuli::{
-    Answer, DeclKind, DefId, Flags, FnId, Head, MaybeCause, Span, Term, Ty, TyKind, Unsolved,
+    Answer, DeclKind, DefId, Flags, FnId, Head, Lang, MaybeCause, Predicate, Span, Term, TraitId,
+    Ty, TyKind, Unsolved, supertraits,
 };
-use lazuli_hir::Diagnostic;
-use lazuli_hir::body::{ExprKind as Written, Path};
+use lazuli_hir::{Attrs, Diagnostic};
 
 use super::inference::Inference;
 use crate::report;
 use crate::typed::ExprId;
 
 impl Inference<'_> {
-    pub fn report_unsolved(&mut self, mut unsolved: Vec<Unsolved>) {
-        let is_ambiguous =
-            |unsolved: &Unsolved| unsolved.answer == Answer::Maybe(MaybeCause::Ambiguity);
-        let has_failed = self.is_tainted || !unsolved.iter().all(is_ambiguous);
-        if has_failed {
-            unsolved.retain(|unsolved| !is_ambiguous(unsolved));
-        } else if let Some(&first) = unsolved.iter().min_by_key(|unsolved| self.is_vague(unsolved))
+    pub fn report_unsolved(&mut self, unsolved: Vec<Unsolved>) {
+        let (ambiguous, failed): (Vec<_>, Vec<_>) = unsolved
+            .into_iter()
+            .partition(|one| one.answer == Answer::Maybe(MaybeCause::Ambiguity));
+        if failed.is_empty() && !self.is_tainted {
+            return self.report_ambiguities(ambiguous);
+        }
+        self.is_tainted |= !failed.is_empty();
+        let errors = failed.into_iter().filter_map(|one| self.describe_failure(one));
+        let errors: Vec<_> =
+            errors.unique_by(|error| (error.span(), error.message.clone())).collect();
+        self.diagnostics.extend(errors);
+    }
+
+    fn describe_failure(&mut self, mut unsolved: Unsolved) -> Option<Diagnostic> {
+        let (program, goal) = (self.program, self.infer.resolve(unsolved.obligation.predicate));
+        let span = self.blamed_span(&unsolved).unwrap_or(unsolved.obligation.cause.span);
+        unsolved.obligation.cause.span = span;
+        if !unsolved.answer.is_no() {
+            return report::unsolved(self.cx, self.body.owner, &mut self.infer, &unsolved);
+        }
+        let blame = self.infer.blame(goal);
+        if let Some(id) = self
+            .incompatible_trait_in(goal.term())
+            .filter(|_| program.head(goal) == Head::WellFormed)
         {
-            return self.report_ambiguity(first);
+            unsolved.obligation.predicate = program.mk_dyn_compatible(id);
+        } else if self.is_about_incompatible_object(blame.leaf) {
+            return None;
         }
-        for unsolved in &mut unsolved {
-            unsolved.obligation.cause.span =
-                self.blamed_span(unsolved).unwrap_or(unsolved.obligation.cause.span);
-            self.is_tainted = true;
+        let mut error = report::unsolved(self.cx, self.body.owner, &mut self.infer, &unsolved)?;
+        let subjects = blame.chain.iter().filter_map(|required| program.self_ty(required.parent));
+        let is_auto = program.trait_id(blame.leaf).is_some_and(|id| program[id].is_auto);
+        if is_auto && subjects.into_iter().any(|ty| matches!(program.head(ty), Head::Coroutine(_)))
+        {
+            (error.code, error.message) =
+                (None, format!("this future is not thread-safe: {}", error.message));
+        } else if let Some(closure) =
+            program.self_ty(blame.leaf).filter(|&ty| self.takes_itself(ty, blame.leaf))
+        {
+            return Some(self.cyclic_closure(span, closure));
         }
-        let diagnostics = report::all_unsolved(self.cx, self.body.owner, &mut self.infer, unsolved);
-        self.diagnostics.extend(diagnostics);
+        Some(error)
     }
 
-    /// Whether an ambiguity says no more than that some type is unknown.
-    fn is_vague(&self, unsolved: &Unsolved) -> bool {
-        let predicate = unsolved.obligation.predicate;
-        let sized = self.program.lang_trait(lazuli::Lang::Sized);
-        self.program.self_ty(predicate).is_none() || self.program.trait_id(predicate) == sized
-    }
-
-    fn report_ambiguity(&mut self, unsolved: Unsolved) {
-        let predicate = self.infer.resolve(unsolved.obligation.predicate);
-        let Some(mut error) =
-            report::unsolved(self.cx, self.body.owner, &mut self.infer, &unsolved)
-        else {
-            self.taint();
-            return;
+    /// The trait of a `dyn` type in `term` that cannot be one.
+    pub fn incompatible_trait_in(&self, term: Term) -> Option<TraitId> {
+        let principal = |term: Term| match self.program.kind(term.as_ty()) {
+            TyKind::Dyn(object) => object.principal(self.program).map(|(id, _)| id),
+            _ => None,
         };
-        if error.code == Some("E0283") && self.names_trait_without_type(&unsolved) {
-            error.code = Some("E0790");
-            error.message =
-                "cannot use a trait's item without specifying the implementing type".to_owned();
-        } else if let Some(place) = self.place_to_annotate(predicate.term()) {
-            let needed = std::mem::replace(&mut error.primary.span, place);
-            error = error.secondary(needed, "the type must be known here");
-        }
-        self.report(error);
-    }
-
-    /// `Trait::item`, where nothing tells `Self`.
-    fn names_trait_without_type(&mut self, unsolved: &Unsolved) -> bool {
-        let (program, obligation) = (self.program, unsolved.obligation);
-        let Some(mut user) = user_of(unsolved) else { return false };
-        if let Written::Call { callee, .. } = self.body.exprs[user].kind {
-            user = callee;
-        }
-        let Written::Path(Path::Item(def, args)) = &self.body.exprs[user].kind else {
-            return false;
+        let is_refused = |term, head| {
+            head == Head::Dyn
+                && principal(term).is_some_and(|id| !self.cx.solver.dyn_violations(id).is_empty())
         };
-        let self_ty = program.self_ty(obligation.predicate).map(|ty| self.infer.resolve_head(ty));
-        program
-            .trait_id(obligation.predicate)
-            .is_some_and(|id| program.decl(*def).parent == Some(id.0))
-            && args.first().is_some_and(|&arg| matches!(program.head(arg), Head::Infer(..)))
-            && self_ty.is_some_and(|ty| self.is_var(ty))
+        principal(self.program.find(term, Flags::DYN, is_refused)?)
     }
 
-    /// The first variable whose type has an unknown of `term` in it.
-    fn place_to_annotate(&mut self, term: Term) -> Option<Span> {
-        let (program, infer) = (self.program, &mut self.infer);
-        let unknown = program.find(infer.resolve(term), Flags::TY_INFER, |_, head| {
-            matches!(head, Head::Infer(..))
-        })?;
-        let mut named = self.typed.locals.iter().filter(|local| !local.name.is_empty());
-        named
-            .find(|local| program.contains(infer.resolve(local.ty), unknown))
-            .map(|local| local.span)
+    /// `dyn Trait: Trait` for a trait that is not dyn compatible, which is reported with the type.
+    pub fn is_about_incompatible_object(&self, goal: Predicate) -> bool {
+        let object = self.program.self_ty(goal).filter(|&ty| self.program.head(ty) == Head::Dyn);
+        let principal = object.and_then(|ty| self.incompatible_trait_in(ty.term()));
+        principal.zip(self.program.trait_id(goal)).is_some_and(|(principal, wanted)| {
+            self.program.decl(wanted).lang != Some(Lang::Sized)
+                && supertraits(self.program, principal).contains(&wanted)
+        })
     }
 
-    /// Reports that `term`, which is needed at `span`, has a variable in it.
-    pub fn report_unknown(&mut self, span: Span, term: Term) {
-        if !self.has_failed() {
-            let error = match self.place_to_annotate(term) {
-                Some(place) if place != span => Diagnostic::error(place, "type annotations needed")
-                    .secondary(span, "the type must be known here"),
-                _ => Diagnostic::error(span, "type annotations needed"),
-            };
-            self.diagnostics.push(error.code("E0282").label("cannot infer the type"));
-        }
-        self.taint();
+    /// Whether `ty` is a closure whose bound would make it a part of its own signature.
+    fn takes_itself(&self, ty: Ty, bound: Predicate) -> bool {
+        let (program, bound) = (self.program, self.program.skip_binder(bound));
+        let is_call = program
+            .trait_id(bound)
+            .is_some_and(|id| self.cx.hir.item(id).attrs.contains(Attrs::PAREN_SUGAR));
+        matches!(program.head(ty), Head::Closure(_))
+            && (is_call || program.head(bound) == Head::Projection)
+            && program.args(bound).get(1).is_some_and(|&other| program.contains(other, ty))
+    }
+
+    pub fn cyclic_closure(&mut self, span: Span, closure: Ty) -> Diagnostic {
+        let place = self.program.head(closure).def().map_or(span, |def| self.cx.span(def));
+        Diagnostic::error(place, "a closure's type cannot refer to itself").code("E0644")
     }
 
     /// The one argument or field whose declared type has the parameter that a failed clause is about.
@@ -124,7 +121,7 @@ impl Inference<'_> {
     }
 
     /// What a call or struct expression uses, and its operands with their declared types.
-    fn operands_of(&mut self, user: ExprId) -> Option<(DefId, Vec<(Ty, ExprId)>)> {
+    pub fn operands_of(&mut self, user: ExprId) -> Option<(DefId, Vec<(Ty, ExprId)>)> {
         use crate::typed::ExprKind::{Adt, Call};
         let program = self.program;
         // Adjustments have since been put around it.
@@ -166,7 +163,7 @@ impl Inference<'_> {
     }
 }
 
-fn user_of(unsolved: &Unsolved) -> Option<ExprId> {
+pub(super) fn user_of(unsolved: &Unsolved) -> Option<ExprId> {
     unsolved.obligation.cause.tag.checked_sub(1).map(ExprId::from_raw)
 }
 

@@ -7,13 +7,19 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, ThreadId};
 
-use lazuli::{AliasId, ClosureId, DefId, DefTable, Flags, Head, Ty, with_stack};
+use lazuli::{
+    AliasId, Answer, Cause, ClosureId, DefId, DefTable, Env, Flags, Head, Span, Ty, Unsolved,
+    with_stack,
+};
+use lazuli_hir::body::{Body, ExprKind as Written};
 use lazuli_hir::{Diagnostic, ItemKind, Level};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::opaque::defined_by;
 use super::stages::{Outcome, infer_body};
 use super::witness::witness;
 use crate::context::Cx;
+use crate::report;
 use crate::typed::TypedBody;
 
 /// The typed bodies of a program. It may be shared among threads.
@@ -194,6 +200,9 @@ impl Bodies {
                     .code("E0733"),
             );
         }
+        if let Some(error) = unmet_bound(cx, owner, id, hidden) {
+            return Some(error);
+        }
         let normalized = |ty| cx.solver.normalize(cx.solver.env_of(id.0), ty).unwrap_or(ty);
         let first =
             self.hidden_type(cx, id).filter(|&first| first != hidden && first != Ty::ERROR)?;
@@ -226,11 +235,55 @@ impl Bodies {
                 Vec::from_iter(self.hidden_type(cx, alias))
             }
             Head::Coroutine(block) if seen.insert(block.0) => {
-                self.coroutine_witness(cx, block).unwrap_or_default()
+                let env = cx
+                    .program
+                    .decl(block)
+                    .parent
+                    .map_or(Env::EMPTY, |owner| cx.solver.env_of(owner));
+                let held = self.coroutine_witness(cx, block).into_iter().flatten();
+                held.map(|part| cx.solver.normalize(env, part).unwrap_or(part)).collect()
             }
             _ => return false,
         };
         with_stack(|| parts.into_iter().any(|part| self.awaits(cx, part, id, seen)))
+    }
+}
+
+/// A hidden type has met its bounds in the body that defines it, which may have assumed more than
+/// a type alias does.
+fn unmet_bound(cx: Cx<'_>, owner: DefId, id: AliasId, hidden: Ty) -> Option<Diagnostic> {
+    let program = cx.program;
+    let is_own = cx.hir.ancestors(id.0).any(|outer| outer == owner);
+    if is_own && hidden != Ty::UNIT {
+        return None;
+    }
+    let opaque = program.mk_alias(id, &program.identity_args(id));
+    let env = cx.solver.env_of(id.0);
+    let nested: Vec<_> = defined_by(cx.hir, owner).collect();
+    let mut infer = cx.solver.infer(cx.solver.defining(env, &nested));
+    infer.ignore_regions();
+    let span = if is_own {
+        cx.span(id)
+    } else {
+        cx.hir.body(owner).map_or(cx.span(id), |body| tail_span(body))
+    };
+    let bounds = program[id].bounds.iter().map(|bound| {
+        program.replace(bound.predicate, Flags::ALIAS, |term, _| {
+            (term == opaque.term()).then_some(hidden.term())
+        })
+    });
+    bounds.chain([program.mk_well_formed(hidden)]).find_map(|bound| {
+        let unsolved =
+            Unsolved { obligation: infer.obligation(Cause::at(span), bound), answer: Answer::No };
+        (!infer.may_hold(bound)).then(|| report::unsolved(cx, id.0, &mut infer, &unsolved))?
+    })
+}
+
+fn tail_span(body: &Body) -> Span {
+    let value = &body.exprs[body.value];
+    match &value.kind {
+        Written::Block(block) => block.tail.map_or(value.span, |tail| body.exprs[tail].span),
+        _ => value.span,
     }
 }
 

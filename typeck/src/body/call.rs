@@ -96,9 +96,11 @@ impl Inference<'_> {
             TyKind::FnDef(id, args) => Some(Callable::Directly(self.signature(id, args, span))),
             TyKind::FnPtr(_) => {
                 let sig = self.open_sig(span, ty)?;
-                self.deferred
-                    .sized
-                    .extend(sig.inputs.iter().chain([&sig.output]).map(|&ty| (span, ty)));
+                // Under its binder, the types could not be checked.
+                for &ty in sig.inputs.iter().chain([&sig.output]) {
+                    self.deferred.sized.push((span, ty));
+                    self.require_well_formed(span, ty.term());
+                }
                 Some(Callable::Directly(sig))
             }
             TyKind::Closure(closure) => {
@@ -242,6 +244,12 @@ impl Inference<'_> {
         let (formal, span) = (&sig.inputs[skip.min(sig.inputs.len())..], args.span);
         let fits = args.exprs.len() == formal.len()
             || (sig.header.is_variadic && args.exprs.len() > formal.len());
+        let places = args.exprs.iter().map(|&arg| self.body.exprs[arg].span);
+        for (place, &ty) in places.zip(formal).chain([(span, &sig.output)]) {
+            if self.program.has(ty, Flags::DYN) && self.incompatible_trait_in(ty.term()).is_some() {
+                self.require_well_formed(place, ty.term());
+            }
+        }
         let guessed = self.expected_inputs(span, formal, sig.output, args.expected);
         let mut mismatches = Vec::new();
         // Closures come last, when the most is known of the signatures that they must have.

@@ -93,11 +93,7 @@ impl<'a> Inference<'a> {
             TyKind::Adt(id, _) => {
                 let adt = &self.program[id];
                 let is_plain = adt.kind == AdtKind::Enum && adt.fields().next().is_none();
-                if is_plain && !adt.variants.is_empty() {
-                    Class::FieldlessEnum
-                } else {
-                    Class::Other
-                }
+                if is_plain { Class::FieldlessEnum } else { Class::Other }
             }
             _ => Class::Other,
         }
@@ -125,10 +121,7 @@ impl<'a> Inference<'a> {
         };
         match (from, to) {
             (Other, _) | (_, FieldlessEnum | FnPtr | Other) => Err(NOT_PRIMITIVE),
-            (Integer | Float | FieldlessEnum | Char, Bool) => {
-                Err(("E0054", "cannot cast `{from}` as `bool`"))
-            }
-            (_, Bool) => Err(INVALID),
+            (_, Bool) => Err(("E0054", "cannot cast `{from}` as `bool`")),
             (_, Char) if source == Ty::U8 => Ok(()),
             (_, Char) => Err(("E0604", "only `u8` can be cast as `char`, not `{from}`")),
             (FieldlessEnum, Integer) if self.has_destructor(source) => Err((

@@ -103,7 +103,15 @@ impl Inference<'_> {
             _ => Vec::new(),
         };
         let mut expected = Expected::default();
-        for bound in elaborate(program, bounds) {
+        let mut bounds = elaborate(program, bounds);
+        let own =
+            if program.head(ty) == Head::Dyn { Ty::DYN_SELF } else { program.unnormalize(ty) };
+        bounds.retain(|&bound| {
+            program
+                .self_ty(bound)
+                .is_some_and(|subject| program.unnormalize(self.infer.resolve_head(subject)) == own)
+        });
+        for bound in bounds {
             if expected.sig.is_none() {
                 let sig = self.sig_of_binding(bound, is_async, span);
                 expected.sig = sig.filter(|&sig| !program.contains(self.infer.resolve(sig), ty));

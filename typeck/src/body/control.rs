@@ -74,10 +74,7 @@ impl Inference<'_> {
                 Stmt::Let { pat, ty, init, otherwise }
             }
             hir::Stmt::Semi(expr) => {
-                let ty = self.check_expr(expr, Expectation::None);
-                if self.typed.exprs[expr].kind.is_place() {
-                    self.deferred.sized.push((self.span(expr), ty));
-                }
+                self.check_expr(expr, Expectation::None);
                 Stmt::Expr(expr)
             }
             hir::Stmt::Expr(expr) => {

@@ -1,9 +1,9 @@
 //! The state of one body's inference, and its dealings with the solver.
 
 use lazuli::{
-    AdtKind, Answer, Cause, DefId, Flags, Foldable, Fulfillment, Head, Infer, Lang, Obligation,
-    Predicate, PredicateKind, Program, Span, Term, Terms, Ty, TyKind, TypeError, TypeErrorKind,
-    Unsolved, VarKind,
+    AdtKind, Answer, Cause, DefId, Env, Flags, Foldable, Fulfillment, Head, Infer, Lang,
+    Obligation, Predicate, PredicateKind, Program, Span, Term, Terms, Ty, TyKind, TypeError,
+    TypeErrorKind, Unsolved, VarKind,
 };
 use lazuli_hir::{Diagnostic, Visibility, body as hir};
 use rustc_hash::FxHashMap;
@@ -21,6 +21,8 @@ pub(super) struct Inference<'a> {
     pub program: &'a Program,
     pub body: &'a hir::Body,
     pub infer: Infer<'a>,
+    /// The environment of `infer`, but defining no opaque types.
+    pub plain_env: Env,
     pub fulfillment: Fulfillment,
     /// The obligations that `fulfillment` has not seen. Unlike its own, they can be rolled back.
     queue: Vec<Obligation>,
@@ -70,6 +72,7 @@ impl<'a> Inference<'a> {
             program: cx.program,
             body,
             infer,
+            plain_env: cx.solver.env_of(body.owner),
             fulfillment: Fulfillment::default(),
             queue: Vec::new(),
             open_snapshots: 0,
@@ -143,8 +146,16 @@ impl<'a> Inference<'a> {
             return self.taint();
         }
         let (cx, owner) = (self.cx, self.body.owner);
-        let diagnostic =
+        let mut diagnostic =
             report::mismatch(cx, owner, &mut self.infer, span, expected, found, &error);
+        if error.kind == TypeErrorKind::Cyclic {
+            let value = self.infer.resolve_head(error.right.as_ty());
+            // rustc would subtype the variable with ever larger types.
+            diagnostic.code = Some("E0275");
+            if matches!(self.program.head(value), Head::Closure(_)) {
+                diagnostic = self.cyclic_closure(span, value);
+            }
+        }
         self.report(diagnostic)
     }
 
@@ -253,8 +264,12 @@ impl<'a> Inference<'a> {
         }
         self.attempt(|this| {
             let obligations = this.infer.equate(Cause::at(span), expected, found)?;
-            let is_met = obligations.into_iter().all(|obligation| this.settle(obligation));
-            if is_met { Ok(()) } else { Err(mismatch(expected, found)) }
+            match obligations.into_iter().find(|&obligation| !this.settle(obligation)) {
+                None => Ok(()),
+                Some(unmet) => {
+                    Err(this.cycle_in(unmet.predicate).unwrap_or(mismatch(expected, found)))
+                }
+            }
         })
     }
 
@@ -267,6 +282,22 @@ impl<'a> Inference<'a> {
             Answer::No | Answer::Maybe(_) => self.queue.push(obligation),
         }
         true
+    }
+
+    /// The error, if an alias differs from a variable only by containing it.
+    fn cycle_in(&mut self, unmet: Predicate) -> Option<TypeError> {
+        let PredicateKind::Projection(alias, value) = self.program.predicate_kind(unmet) else {
+            return None;
+        };
+        let error = self.infer.probe(|infer| {
+            let (normalized, _) = infer.normalize_head(Cause::default(), alias);
+            infer.equate(Cause::default(), normalized, value).err()
+        });
+        error.filter(|error| error.kind == TypeErrorKind::Cyclic).map(|error| TypeError {
+            left: value,
+            right: alias,
+            ..error
+        })
     }
 
     fn is_about_broken_alias(&mut self, predicate: Predicate) -> bool {

@@ -1,8 +1,8 @@
 //! Coercing several expressions to one type: their least upper bound.
 
-use lazuli::{Head, Span, Ty, TypeError};
+use lazuli::{Flags, Head, Span, Ty, TypeError, TypeErrorKind};
 
-use super::inference::Inference;
+use super::inference::{Inference, mismatch};
 use super::state::{Adjust, Join};
 use crate::typed::{BorrowKind, ExprId, ExprKind};
 
@@ -11,6 +11,15 @@ impl Inference<'_> {
     pub fn join(&mut self, join: &mut Join, expr: ExprId) {
         let result = match join.merged {
             None => self.coerce(expr, join.expected, BorrowKind::plain),
+            Some(merged)
+                if self.is_var(join.expected)
+                    && self.differ_in_binders(merged, self.ty_of(expr)) =>
+            {
+                Err(TypeError {
+                    kind: TypeErrorKind::Placeholder,
+                    ..mismatch(merged, self.ty_of(expr))
+                })
+            }
             Some(merged) => self.least_upper_bound(&join.exprs, merged, expr),
         };
         join.merged = Some(result.unwrap_or_else(|error| {
@@ -35,6 +44,29 @@ impl Inference<'_> {
             expr = tail;
         }
         self.span(expr)
+    }
+
+    /// Higher-ranked types have no least upper bound unless they are equal.
+    fn differ_in_binders(&mut self, a: Ty, b: Ty) -> bool {
+        let program = self.program;
+        let (a, b) = (self.infer.resolve_head(a), self.infer.resolve_head(b));
+        if a == b || program.head(a) != program.head(b) || matches!(program.head(a), Head::FnDef(_))
+        {
+            return false;
+        }
+        let both = self.infer.resolve((a, b));
+        let pair = program.mk_tuple([both.0, both.1]);
+        if !program.has(pair, Flags::BOUND)
+            || program.has(pair, Flags::TY_INFER)
+            || self.probe(|this| this.unify(Span::NONE, a, b)).is_err()
+        {
+            return false;
+        }
+        let mut infer = self.cx.solver.infer(self.plain_env);
+        let (a, b) = program.replace(program.erase_regions(both), Flags::ERASED, |_, head| {
+            (head == Head::Erased).then(|| infer.new_region_var().term())
+        });
+        !infer.may_hold(program.mk_equate(a, b))
     }
 
     fn least_upper_bound(

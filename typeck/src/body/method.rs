@@ -8,7 +8,7 @@ use super::autoderef::Autoderef;
 use super::call::Arguments;
 use super::expr::Checked;
 use super::inference::Inference;
-use super::probe::{Autoref, Mode, Pick};
+use super::probe::{Autoref, Mode, Origin, Pick};
 use super::state::{Adjust, Expectation};
 use crate::typed::{BorrowKind, CallSource, Coercion, ExprId, ExprKind};
 
@@ -28,8 +28,7 @@ impl Inference<'_> {
 
     pub fn has_method(&mut self, ty: Ty, name: &Name, span: Span) -> bool {
         let traits = self.cx.hir.traits_with_item(name);
-        let is_local = |id: &_| self.cx.hir.is_local(*id);
-        let traits = traits.into_iter().filter(is_local).collect();
+
         let segment = Segment { name: name.clone(), span, args: Vec::new(), traits };
         let (_, steps) = self.receiver_steps(ty, span);
         self.pick(&steps, &segment, Mode::Method).is_ok()
@@ -47,6 +46,11 @@ impl Inference<'_> {
         let Some(pick) = self.pick_method(receiver, segment) else {
             return self.check_leftovers(args.iter().copied());
         };
+        if let Origin::Bound(bound) = pick.candidate.origin
+            && self.is_about_incompatible_object(bound)
+        {
+            return self.check_leftovers(args.iter().copied());
+        }
         let method = FnId(pick.candidate.item);
         let mut generic_args = self.owner_args(pick.candidate.origin);
         let mut known = vec![None; generic_args.len()];

@@ -4,6 +4,7 @@
 //! add the methods for one part of the language to that state.
 
 mod adjust;
+mod ambiguity;
 mod autoderef;
 mod blame;
 mod cache;
@@ -25,6 +26,7 @@ mod path;
 mod pattern;
 mod place;
 mod probe;
+mod restrictions;
 mod stages;
 mod state;
 mod unsafety;

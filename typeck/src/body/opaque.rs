@@ -99,6 +99,9 @@ impl Inference<'_> {
         for OpaqueUse { opaque, hidden, span } in std::mem::take(&mut self.opaque_uses) {
             let (opaque, hidden) = (finish(self, span, opaque), finish(self, span, hidden));
             let TyKind::Alias(id, args, _) = program.kind(opaque) else { continue };
+            if hidden == opaque {
+                continue;
+            }
             match self.generalize_hidden(args, hidden, span) {
                 Some(general) if self.typed.hidden_types.iter().all(|known| known.0 != id) => {
                     self.typed.hidden_types.push((id, general));
@@ -112,13 +115,39 @@ impl Inference<'_> {
                     _ = self.demand(span, program.instantiate(general, args), hidden)
                 }
                 None => {
-                    _ = self.error(
-                        "E0792",
+                    let error = Diagnostic::error(
                         span,
                         "an opaque type is defined only by a use with distinct generic parameters",
-                    )
+                    );
+                    let is_concrete =
+                        |&arg: &Term| !matches!(program.head(arg), Head::Param(..) | Head::Erased);
+                    self.report(if args.iter().any(is_concrete) {
+                        error.code("E0792")
+                    } else {
+                        error
+                    });
                 }
             }
+        }
+        for id in defined_by(self.cx.hir, self.body.owner) {
+            if !self.is_tainted && self.typed.hidden_types.iter().all(|known| known.0 != id) {
+                self.leave_unconstrained(id);
+            }
+        }
+    }
+
+    /// Deals with an opaque type that this body may define but says nothing about.
+    fn leave_unconstrained(&mut self, id: AliasId) {
+        let (cx, owner) = (self.cx, self.body.owner);
+        if cx.hir.ancestors(id.0).any(|outer| outer == owner) {
+            // The function only calls itself.
+            self.typed.hidden_types.push((id, Ty::UNIT));
+        } else if !cx.hir.written(owner).value.contains(cx.span(id)) {
+            let error = Diagnostic::error(
+                cx.hir.written(owner).name,
+                "this item does not constrain an opaque type that it defines",
+            );
+            self.report(error.secondary(cx.span(id), "the opaque type"));
         }
     }
 

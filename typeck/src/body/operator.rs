@@ -149,6 +149,7 @@ impl Inference<'_> {
         self.demand_coerce(right, right_var);
         let right_ty = self.try_resolve(span, self.ty_of(right));
         let Some(method) = method.filter(|_| left_ty != Ty::ERROR && right_ty != Ty::ERROR) else {
+            self.enforce_builtin(op, left_ty, right_ty, self.span(right));
             return (FAILED.0, self.report_bad_operands(operator, op, span, left, right_ty));
         };
         let (kind, output) = self.call_operator((operator, method), &args, vec![left, right], span);

@@ -1,8 +1,8 @@
 //! Paths: which item they name, with which arguments.
 
 use lazuli::{
-    AdtId, AdtKind, AliasId, ConstKind, DeclKind, DefId, Flags, FnId, Head, ParamKind, Shape, Sort,
-    Span, Term, Terms, Ty, TyKind, Variant,
+    AdtId, AdtKind, AliasId, ConstKind, DeclKind, DefId, Flags, FnId, Head, ParamKind, Scalar,
+    Shape, Sort, Span, Term, Terms, Ty, TyKind, Variant,
 };
 use lazuli_hir::Diagnostic;
 use lazuli_hir::body::{Path, Segment};
@@ -199,7 +199,31 @@ impl<'a> Inference<'a> {
                 self.error("E0747", span, "a generic argument is of the wrong kind");
                 None
             }
-            ParamKind::Const(ty) => Some(give_integers_type(program, arg, ty)),
+            ParamKind::Const(ty) => {
+                let is_unsigned = matches!(program.head(ty), Head::Scalar(it) if !it.is_signed() && it != Scalar::U128);
+                match program.const_kind(arg.as_const()) {
+                    ConstKind::Value(_, Ty::NEVER) if !self.is_integer(ty) => {
+                        _ = self.type_error(
+                            "E0308",
+                            span,
+                            ty,
+                            "mismatched types: expected `{}`, found an integer",
+                        )
+                    }
+                    ConstKind::Value(bits, Ty::NEVER) if is_unsigned && (bits as i128) < 0 => {
+                        _ = self.type_error(
+                            "E0600",
+                            span,
+                            ty,
+                            "cannot apply unary operator `-` to type `{}`",
+                        )
+                    }
+                    ConstKind::Value(_, found)
+                        if found != Ty::NEVER && !self.demand(span, ty, found) => {}
+                    _ => return Some(give_integers_type(program, arg, ty)),
+                }
+                None
+            }
             _ => Some(arg),
         }
     }
@@ -248,13 +272,18 @@ impl<'a> Inference<'a> {
                 self.require_sized_signature(FnId(def), args, span);
                 (ExprKind::Fn(written), self.program.mk_fn_def(FnId(def), args))
             }
-            DeclKind::Static(ty, _) => (ExprKind::Static(def), self.instantiate(span, ty, args)),
+            DeclKind::Static(ty, _) => (ExprKind::Static(def), self.global_ty(ty, args, span)),
             DeclKind::Alias(lazuli::AliasDecl { const_ty: Some(ty), .. }) => {
                 let kind = ExprKind::Const { id: AliasId(def), args: args.to_vec(), written };
-                (kind, self.instantiate(span, ty, args))
+                (kind, self.global_ty(ty, args, span))
             }
             _ => FAILED,
         }
+    }
+
+    fn global_ty(&mut self, declared: Ty, args: &[Term], span: Span) -> Ty {
+        let declared = if args.is_empty() { self.usable(span, declared) } else { declared };
+        self.instantiate(span, declared, args)
     }
 
     /// A function with a body has been checked to take and return sized types; others have not.

@@ -7,7 +7,7 @@ use lazuli_hir::body::{ExprKind as Written, Path};
 use super::expr::{Checked, FAILED};
 use super::inference::Inference;
 use super::state::{Adjust, Expectation};
-use crate::typed::{BorrowKind, CallSource, ExprId, ExprKind, FieldIndex};
+use crate::typed::{BorrowKind, CallSource, ExprId, ExprKind, FieldIndex, UnaryOp};
 
 /// What a type has under a field's name.
 enum FieldLookup {
@@ -131,6 +131,14 @@ impl Inference<'_> {
             if ty == Ty::ERROR || index_ty == Ty::ERROR {
                 return FAILED;
             }
+            let is_sequence = matches!(self.program.kind(ty), TyKind::Array(..) | TyKind::Slice(_));
+            if is_sequence && self.is_negative_literal(index) {
+                let error = Diagnostic::error(
+                    self.span(index),
+                    "negative integers cannot be used to index",
+                );
+                return (FAILED.0, self.report(error));
+            }
             let checked = match self.program.kind(ty) {
                 TyKind::Array(element, _) | TyKind::Slice(element) if is_position => {
                     self.demand_coerce(index, Ty::USIZE);
@@ -151,6 +159,10 @@ impl Inference<'_> {
                 return (FAILED.0, self.type_error("E0608", span, base_ty, message));
             }
         }
+    }
+
+    fn is_negative_literal(&self, expr: ExprId) -> bool {
+        matches!(self.body.exprs[expr].kind, Written::Unary(UnaryOp::Neg, operand) if matches!(self.body.exprs[operand].kind, Written::Literal(_)))
     }
 
     /// `*Index::index(base, index)`. The caller adjusts `base`.

@@ -228,8 +228,12 @@ impl Inference<'_> {
             let own = program.decl(candidate.item).params.iter();
             args.extend(own.map(|param| this.infer.new_var(param.kind.sort())));
             let receiver = this.instantiate(span, declared, &args);
-            this.unify(span, receiver, self_ty).is_ok()
-                && this.may_implement(candidate.origin, &args[..owner_count])
+            let env = this.infer.env();
+            // To look for a method does not define an opaque type.
+            this.infer.set_env(this.plain_env);
+            let fits = this.unify(span, receiver, self_ty).is_ok();
+            this.infer.set_env(env);
+            fits && this.may_implement(candidate.origin, &args[..owner_count])
         })
     }
 

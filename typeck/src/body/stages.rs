@@ -11,6 +11,7 @@ use lazuli_hir::body::{Body, ExprKind as Written};
 
 use super::inference::Inference;
 use super::opaque::defined_by;
+use super::restrictions::check_restrictions;
 use super::unsafety::check_unsafety;
 use crate::context::Cx;
 use crate::typed::TypedBody;
@@ -54,6 +55,7 @@ pub(super) fn infer_body(
     inference.retry(waiting, &typed);
     let is_right = !inference.is_tainted;
     inference.diagnostics.extend(check_unsafety(cx, &typed));
+    inference.diagnostics.extend(check_restrictions(cx, &typed));
     Outcome { typed: is_right.then_some(typed), diagnostics: inference.diagnostics }
 }
 
@@ -84,7 +86,7 @@ impl Inference<'_> {
     }
 
     /// `ty`, or the error type if the item checks have already objected to it.
-    fn usable(&mut self, span: Span, ty: Ty) -> Ty {
+    pub fn usable(&mut self, span: Span, ty: Ty) -> Ty {
         self.is_tainted |= self.program.has(ty, Flags::ERROR);
         let is_broken = self.program.has(ty, Flags::UNTRIED)
             && self.infer.probe(|infer| {
@@ -146,7 +148,15 @@ impl Inference<'_> {
         let has_variables = |unsolved: &mut Unsolved| {
             self.program.has(self.infer.resolve(unsolved.obligation.predicate), Flags::TY_INFER)
         };
-        failed.extend(waiting.extract_if(.., has_variables));
+        let stuck = waiting.extract_if(.., has_variables);
+        // What waits for a type that this very body defines will never be told.
+        let is_own = |def| defined_by(self.cx.hir, self.body.owner).any(|id| id.0 == def);
+        failed.extend(stuck.map(|unsolved| match unsolved.answer {
+            Answer::Maybe(MaybeCause::Unknown(def)) if is_own(def) => {
+                Unsolved { answer: Answer::Maybe(MaybeCause::Ambiguity), ..unsolved }
+            }
+            _ => unsolved,
+        }));
         self.report_unsolved(failed);
         waiting
     }
@@ -168,7 +178,9 @@ impl Inference<'_> {
     }
 
     fn retry(&mut self, mut waiting: Vec<Unsolved>, typed: &TypedBody) {
+        self.infer.set_env(self.plain_env);
         waiting.retain_mut(|unsolved| {
+            unsolved.obligation.env = self.plain_env;
             unsolved.answer = self.infer.evaluate(unsolved.obligation.predicate);
             !unsolved.answer.is_yes()
         });

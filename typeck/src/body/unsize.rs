@@ -133,8 +133,12 @@ impl Inference<'_> {
     }
 
     fn require_object_bounds(&mut self, span: Span, source: Ty, object: DynTy<'_>) {
-        if let Some((principal, _)) = object.principal(self.program) {
-            self.require(Cause::at(span), self.program.mk_dyn_compatible(principal));
+        // A trait that is not dyn compatible is reported where its `dyn` type is written.
+        if object
+            .principal(self.program)
+            .is_some_and(|(id, _)| !self.cx.solver.dyn_violations(id).is_empty())
+        {
+            return;
         }
         for bound in object.bounds() {
             self.require(Cause::at(span), self.program.with_self_ty(bound, source));

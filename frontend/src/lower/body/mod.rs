@@ -30,6 +30,7 @@ impl<'a> Lowerer<'a> {
             let attrs = krate.node(item.node).attrs().filter(|attr| attr.name() == "define_opaque");
             attrs.for_each(|attr| self.read_defined_opaques(item, attr));
         }
+        self.define_nested_opaques();
         self.lower_anon_consts();
         let reported = self.diagnostics.len();
         for item in krate.items() {
@@ -71,6 +72,37 @@ impl<'a> Lowerer<'a> {
             || !item.defines.is_empty()
             || item.attrs.contains(Attrs::CONST)
             || (is_const && item.name != "_" && self.program[AliasId(def)].value.is_none())
+    }
+
+    /// A body defines the opaque types of the type aliases that are declared in it.
+    fn define_nested_opaques(&mut self) {
+        let krate = self.krate;
+        let is_alias = |item: &&Item| {
+            krate.node(item.node).kind() == TYPE_ALIAS
+                && self.item(item.def).kind == ItemKind::TypeAlias
+        };
+        let opaques: Vec<AliasId> = krate
+            .items()
+            .iter()
+            .filter(is_alias)
+            .flat_map(|item| self.item(item.def).opaques.clone())
+            .collect();
+        for id in opaques {
+            let span = self.program.decl(id).span;
+            let holds_it = |item: &&Item| {
+                self.facts.written.get(item.def).is_some_and(|written| written.value.contains(span))
+            };
+            let owner = krate
+                .items()
+                .iter()
+                .filter(holds_it)
+                .max_by_key(|item| krate.node(item.node).span().start);
+            if let Some(defines) = owner.map(|owner| &mut self.item_mut(owner.def).defines)
+                && !defines.contains(&id)
+            {
+                defines.push(id);
+            }
+        }
     }
 
     /// `#[define_opaque(path::Alias, ..)]`

@@ -37,7 +37,18 @@ impl<'a> Cx<'_, 'a> {
             .map_or(Path::Error, |path| self.path(path, expected))
     }
 
+    /// After a wrong number of generic arguments, nothing is known of what a path names.
     pub(super) fn path(&mut self, node: Node<'a>, expected: Expected) -> Path {
+        let reported = self.diagnostics.len();
+        let path = self.resolved_path(node, expected);
+        if self.diagnostics[reported..].iter().any(|error| error.code == Some("E0107")) {
+            Path::Error
+        } else {
+            path
+        }
+    }
+
+    fn resolved_path(&mut self, node: Node<'a>, expected: Expected) -> Path {
         let path = self.resolve(node, expected);
         let Some(&last) = path.segments.last() else { return Path::Error };
         match (path.root, path.segments.len() - path.consumed) {

@@ -4,8 +4,8 @@ use lazuli::{Const, DeclKind, Head, Op, Scalar, Span, Ty, evaluate_op};
 
 use super::machine::{Flow, Machine, UNKNOWN, panics};
 use super::value::Value;
+use crate::layout::layout_of;
 use crate::mono::Instance;
-use crate::mono::layout::layout_of;
 
 impl Machine<'_> {
     /// The result of any other function is opaque.
@@ -14,7 +14,7 @@ impl Machine<'_> {
         let integer = |number: u64| Value::Scalar(cx.program.mk_usize(number));
         let is_known = |name| cx.hir.known_item(name) == Some(instance.def);
         if is_known("mem_size_of") || is_known("mem_align_of") {
-            let layout = layout_of(cx, instance.args[0].as_ty());
+            let layout = layout_of(cx, self.env, instance.args[0].as_ty());
             return Ok(layout.map_or(Value::Opaque, |it| {
                 integer(if is_known("mem_size_of") { it.size } else { it.align })
             }));

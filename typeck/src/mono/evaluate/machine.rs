@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use lazuli::{AdtId, AliasId, DeclKind, DefId, Mutability, Span, Ty};
+use lazuli::{AdtId, AliasId, DeclKind, DefId, Env, Mutability, Span, Ty};
 use lazuli_hir::ItemKind;
 use rustc_hash::FxHashMap;
 
@@ -57,6 +57,8 @@ pub(super) fn panics<T>(span: Span, reason: impl ToString) -> Flow<T> {
 pub(super) struct Machine<'a> {
     pub cx: Cx<'a>,
     pub bodies: &'a Bodies,
+    /// What may be assumed of the parameters, if the outermost const has any.
+    pub env: Env,
     pub memory: Memory,
     fuel: usize,
     /// The consts and statics that are being evaluated, outermost first.
@@ -67,9 +69,9 @@ pub(super) struct Machine<'a> {
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(cx: Cx<'a>, bodies: &'a Bodies) -> Self {
+    pub fn new(cx: Cx<'a>, bodies: &'a Bodies, env: Env) -> Self {
         let (memory, open, known) = Default::default();
-        Machine { cx, bodies, memory, fuel: FUEL, open, depth: 0, known }
+        Machine { cx, bodies, env, memory, fuel: FUEL, open, depth: 0, known }
     }
 
     pub fn call(&mut self, instance: &Instance, args: Vec<Value>, span: Span) -> Flow {

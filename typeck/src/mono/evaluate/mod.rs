@@ -7,7 +7,7 @@ mod machine;
 mod pattern;
 mod value;
 
-use lazuli::{Const, DeclKind, Span, with_stack};
+use lazuli::{Const, DeclKind, Env, Flags, Span, with_stack};
 pub use machine::Failure;
 use machine::{Exit, Flow, Machine, UNKNOWN};
 use value::Value;
@@ -51,7 +51,13 @@ fn run<T>(
     instance: &Instance,
     finish: impl FnOnce(&mut Machine<'_>, Value) -> Flow<T>,
 ) -> Result<T, Failure> {
-    let mut machine = Machine::new(cx, bodies);
+    let is_generic = instance.args.iter().any(|&arg| cx.program.has(arg, Flags::TY_PARAM));
+    let env = if is_generic {
+        cx.solver.revealing(cx.solver.env_of(instance.def))
+    } else {
+        Env::MONOMORPHIC
+    };
+    let mut machine = Machine::new(cx, bodies, env);
     let value = match cx.program.decl(instance.def).kind {
         DeclKind::Static(..) => {
             machine.initialize(instance.def).and_then(|place| machine.read(&place))

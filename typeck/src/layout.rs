@@ -1,6 +1,6 @@
 //! Sizes and alignments, for the types whose layout rustc fixes or always chooses the same way.
 
-use lazuli::{AdtId, AdtKind, Env, Flags, Lang, Scalar, Term, Ty, TyKind, with_stack};
+use lazuli::{AdtId, AdtKind, Env, Lang, Scalar, Term, Ty, TyKind, with_stack};
 use lazuli_hir::Attrs;
 use rustc_hash::FxHashMap;
 
@@ -23,12 +23,13 @@ enum Niche {
 }
 
 /// The layout of a normalized type, if it is known.
-pub(crate) fn layout_of(cx: Cx<'_>, ty: Ty) -> Option<Layout> {
-    Layouts { cx, known: FxHashMap::default(), depth: 0 }.of(ty)
+pub(crate) fn layout_of(cx: Cx<'_>, env: Env, ty: Ty) -> Option<Layout> {
+    Layouts { cx, env, known: FxHashMap::default(), depth: 0 }.of(ty)
 }
 
 struct Layouts<'a> {
     cx: Cx<'a>,
+    env: Env,
     known: FxHashMap<Ty, Option<Layout>>,
     depth: usize,
 }
@@ -121,10 +122,8 @@ impl Layouts<'_> {
         if matches!(cx.program.kind(pointee), TyKind::Str | TyKind::Slice(_) | TyKind::Dyn(_)) {
             return Some(Layout { size: 2 * word.size, ..word });
         }
-        let sized = cx
-            .lang_bound(pointee, Lang::Sized)
-            .filter(|_| !cx.program.has(pointee, Flags::TY_PARAM))?;
-        cx.solver.prove(Env::MONOMORPHIC, sized).is_yes().then_some(word)
+        let sized = cx.lang_bound(pointee, Lang::Sized)?;
+        cx.solver.prove(self.env, sized).is_yes().then_some(word)
     }
 
     fn adt(&mut self, id: AdtId, args: &[Term]) -> Option<Layout> {
@@ -136,8 +135,7 @@ impl Layouts<'_> {
         for variant in &adt.variants {
             let fields: Vec<Ty> =
                 variant.fields.iter().map(|field| cx.program.instantiate(field.ty, args)).collect();
-            variants
-                .push(self.all(cx.solver.normalize(Env::MONOMORPHIC, fields).ok()?.into_iter())?);
+            variants.push(self.all(cx.solver.normalize(self.env, fields).ok()?.into_iter())?);
         }
         let is_c = attrs.contains(Attrs::REPR_C);
         match adt.kind {
