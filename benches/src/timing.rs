@@ -40,7 +40,7 @@ pub fn least_time<I>(
 
 /// Lowers the text of an edition-2021 crate.
 pub fn load(text: String, bodies: bool) -> Session {
-    let options = Options { edition: Edition::Edition2021, bodies, ..Options::default() };
+    let options = Options { edition: Edition::E2021, bodies, ..Options::default() };
     Session::from_text("lib.rs".as_ref(), text, &options).expect("the text is in memory")
 }
 

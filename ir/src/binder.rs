@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use crate::fold::{Foldable, position_or_push};
 use crate::head::{FnHeader, Head, Sort};
 use crate::ids::{BinderDepth, BoundVar, Universe};
-use crate::intern::Flags;
+use crate::flags::Flags;
 use crate::program::Program;
 use crate::term::{Interned, Predicate, Term, Terms, Ty};
 use crate::ty::FnSig;
@@ -44,7 +44,8 @@ impl Program {
     /// The body of a new binder, and how many variables it uses.
     fn abstract_over<T: Foldable>(&self, value: T, is_var: impl Fn(Term) -> bool) -> (T, usize) {
         let mut vars = Terms::new();
-        let body = self.rewrite(value, |term, node, binders| match node.head {
+        let flags = Flags::PARAM | Flags::PLACEHOLDER | Flags::BOUND;
+ let body = self.rewrite(value, flags, |term, node, binders| match node.head {
             Head::Param(sort, _) | Head::Placeholder(sort, ..) if is_var(term) => {
                 let index = position_or_push(&mut vars, term);
                 Some(self.mk_bound(sort, binders.into(), BoundVar::new(index)))
@@ -89,7 +90,7 @@ impl Program {
         value: T,
         mut f: impl FnMut(Sort, BinderDepth, BoundVar) -> Term,
     ) -> T {
-        self.rewrite(value, |term, node, binders| match node.head {
+        self.rewrite(value, Flags::BOUND, |term, node, binders| match node.head {
             _ if node.escaping <= binders => Some(term),
             Head::Bound(sort, depth, var) => {
                 let outside = BinderDepth::new(depth.index() - usize::from(binders));
@@ -105,8 +106,7 @@ impl Program {
         value: T,
         mut f: impl FnMut(Term) -> Option<(BinderDepth, BoundVar)>,
     ) -> T {
-        self.rewrite(value, |term, node, binders| match node.head {
-            _ if !node.flags.intersects(Flags::PLACEHOLDER) => Some(term),
+        self.rewrite(value, Flags::PLACEHOLDER, |term, node, binders| match node.head {
             Head::Placeholder(sort, ..) => Some(f(term).map_or(term, |(depth, var)| {
                 self.mk_bound(sort, depth.index() + usize::from(binders), var)
             })),

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use crate::decl::*;
 use crate::head::{FnHeader, Head, Rigidity, Sort};
 use crate::ids::*;
-use crate::intern::Flags;
+use crate::flags::Flags;
 use crate::program::Program;
 use crate::span::Span;
 use crate::term::*;

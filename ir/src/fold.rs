@@ -5,9 +5,10 @@ use std::hash::Hash;
 use rustc_hash::FxHashMap;
 
 use crate::head::{Head, Rigidity, Sort};
-use crate::intern::{Flags, Node};
+use crate::flags::Flags;
+use crate::intern::{Node, out_of_line};
 use crate::program::Program;
-use crate::term::{Interned, Region, Term, Terms};
+use crate::term::{Interned, Region, Sieve, Term, Terms};
 
 /// Runs `f`, on a new stack segment if the current one is nearly used up.
 #[inline]
@@ -19,7 +20,7 @@ impl Node {
     /// Runs a step of a recursive walk into this term, with enough stack for it.
     #[inline]
     pub fn descend<R>(&self, f: impl FnOnce() -> R) -> R {
-        if self.height < 16 { f() } else { with_stack(f) }
+        if self.height < 16 { f() } else { out_of_line(|| with_stack(f)) }
     }
 }
 
@@ -38,12 +39,12 @@ pub fn position_or_push<A: smallvec::Array<Item: PartialEq>>(
 /// Remembers the results of a walk, once it is long enough for that to pay.
 pub struct Memo<K, V> {
     skipped: u32,
-    results: FxHashMap<K, V>,
+    results: Option<FxHashMap<K, V>>,
 }
 
 impl<K, V> Default for Memo<K, V> {
     fn default() -> Self {
-        Memo { skipped: 0, results: FxHashMap::default() }
+        Memo { skipped: 0, results: None }
     }
 }
 
@@ -51,7 +52,7 @@ impl<K: Hash + Eq, V: Copy> Memo<K, V> {
     /// The result for `key`, if it was remembered.
     #[inline]
     pub fn get(&self, key: &K) -> Option<V> {
-        if self.results.is_empty() { None } else { self.results.get(key).copied() }
+        self.results.as_ref()?.get(key).copied()
     }
 
     /// Offers a result to be remembered, and returns it.
@@ -60,7 +61,7 @@ impl<K: Hash + Eq, V: Copy> Memo<K, V> {
         if self.skipped < 32 {
             self.skipped += 1;
         } else {
-            self.results.insert(key, value);
+            self.results.get_or_insert_default().insert(key, value);
         }
         value
     }
@@ -106,13 +107,17 @@ impl<A: Foldable, B: Foldable> Foldable for (A, B) {
 
 struct Rewriter<'p, F> {
     program: &'p Program,
+    sieve: Sieve,
     step: F,
     memo: Memo<(Term, u16), Term>,
 }
 
 impl<'p, F: FnMut(Term, &'p Node, u16) -> Option<Term>> Rewriter<'p, F> {
-    #[inline]
+    #[inline(always)]
     fn rewrite(&mut self, term: Term, binders: u16) -> Term {
+        if !self.sieve.passes(term) {
+            return term;
+        }
         let node = self.program.node(term);
         (self.step)(term, node, binders).unwrap_or_else(|| self.rewrite_args(term, node, binders))
     }
@@ -122,7 +127,7 @@ impl<'p, F: FnMut(Term, &'p Node, u16) -> Option<Term>> Rewriter<'p, F> {
             return known;
         }
         let (program, inside) = (self.program, binders + u16::from(node.head.is_binder()));
-        let result = node.descend(|| program.map_args(term, |arg| self.rewrite(arg, inside)));
+        let result = node.descend(|| program.map_node(node, |arg| self.rewrite(arg, inside)));
         self.memo.insert((term, binders), result)
     }
 }
@@ -130,26 +135,37 @@ impl<'p, F: FnMut(Term, &'p Node, u16) -> Option<Term>> Rewriter<'p, F> {
 impl Program {
     /// The same head, with `f` applied to each argument.
     #[inline]
-    pub fn map_args<T: Interned>(&self, term: T, mut f: impl FnMut(Term) -> Term) -> T {
-        let node = self.node(term);
-        let mut args = Terms::from_slice(node.args());
+    pub fn map_args<T: Interned>(&self, term: T, f: impl FnMut(Term) -> Term) -> T {
+        T::from_term(self.map_node(self.node(term), f))
+    }
+
+    /// [`Program::map_args`] of a term whose node is at hand.
+    #[inline]
+    pub fn map_node(&self, node: &Node, mut f: impl FnMut(Term) -> Term) -> Term {
+        let (old, mut few, mut many) = (node.args(), [node.term(); 8], Vec::new());
+        let new = few.get_mut(..old.len()).unwrap_or_else(|| {
+            many.extend_from_slice(old);
+            &mut many
+        });
         let mut changed = false;
-        for arg in &mut args {
-            let new = f(*arg);
-            changed |= new != std::mem::replace(arg, new);
+        for (new, &old) in new.iter_mut().zip(old) {
+            *new = f(old);
+            changed |= *new != old;
         }
-        if changed { T::from_term(self.mk(node.head, &args)) } else { term }
+        if changed { self.mk(node.head, new) } else { node.term() }
     }
 
     /// Rewrites from the outside in. `step` is told how many binders it is under, and returns
-    /// the replacement of a term or `None` to go on into its arguments.
+    /// the replacement of a term or `None` to go on into its arguments. It may be spared the
+    /// terms without any of `flags`.
     #[inline]
     pub(crate) fn rewrite<'p, T: Foldable>(
         &'p self,
         value: T,
+        flags: Flags,
         step: impl FnMut(Term, &'p Node, u16) -> Option<Term>,
     ) -> T {
-        let mut rewriter = Rewriter { program: self, step, memo: Memo::default() };
+        let mut rewriter = Rewriter { program: self, sieve: Sieve::new(flags), step, memo: Memo::default() };
         value.map_terms(&mut |term| rewriter.rewrite(term, 0))
     }
 
@@ -163,7 +179,7 @@ impl Program {
         flags: Flags,
         mut f: impl FnMut(Term, Head) -> Option<Term>,
     ) -> T {
-        self.rewrite(value, |term, node, _| {
+        self.rewrite(value, flags, |term, node, _| {
             if node.flags.intersects(flags) { f(term, node.head) } else { Some(term) }
         })
     }
@@ -214,8 +230,7 @@ impl Program {
     /// Substitutes `args` for generic parameters. Parameters past the end of `args` stay.
     #[inline]
     pub fn instantiate<T: Foldable>(&self, value: T, args: &[Term]) -> T {
-        self.rewrite(value, |term, node, binders| match node.head {
-            _ if !node.flags.intersects(Flags::PARAM) => Some(term),
+        self.rewrite(value, Flags::PARAM, |term, node, binders| match node.head {
             Head::Param(_, index) => {
                 Some(args.get(index.index()).map_or(term, |&arg| self.shift_in(arg, binders)))
             }

@@ -8,10 +8,12 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+mod append;
 mod binder;
 mod builder;
 mod consts;
 mod decl;
+mod flags;
 mod fold;
 mod generics;
 mod head;
@@ -28,13 +30,15 @@ mod term;
 mod ty;
 mod validate;
 
+pub use append::AppendTable;
 pub use builder::{Args, Builder};
 pub use consts::ConstKind;
 pub use decl::*;
 pub use fold::{Foldable, Memo, position_or_push, with_stack};
 pub use head::*;
 pub use ids::*;
-pub use intern::{Flags, Node};
+pub use flags::Flags;
+pub use intern::Node;
 pub use predicate::PredicateKind;
 pub use print::Show;
 pub use program::{ImplEntry, Loader, Program};

@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 use crate::decl::*;
 use crate::head::Head;
 use crate::ids::*;
-use crate::intern::{Flags, Interner, Node};
+use crate::flags::Flags;
+use crate::intern::{Interner, Node};
 use crate::table::DefTable;
 use crate::term::{Interned, List, Term};
 
@@ -100,7 +101,7 @@ impl Program {
     /// Whether any of `flags` occurs in a term.
     #[inline]
     pub fn has(&self, term: impl Interned, flags: Flags) -> bool {
-        self.node(term).flags.intersects(flags)
+        term.term().may_have(flags) && self.node(term).flags.intersects(flags)
     }
 
     /// How many terms have been interned.
@@ -181,10 +182,14 @@ impl Program {
     /// # Panics
     /// If the id has no declaration.
     #[inline]
-    #[track_caller]
     pub fn decl(&self, id: impl Into<DefId>) -> &Decl {
         let id = id.into();
-        self.try_decl(id).unwrap_or_else(|| panic!("{id:?} has no declaration"))
+        self.decls.get(id).unwrap_or_else(|| self.must_load(id))
+    }
+
+    #[cold]
+    fn must_load(&self, id: DefId) -> &Decl {
+        self.load(id).unwrap_or_else(|| panic!("{id:?} has no declaration"))
     }
 
     /// The declarations that have been defined or loaded so far.
@@ -210,6 +215,12 @@ impl Program {
     }
 }
 
+#[cold]
+#[track_caller]
+fn wrong_kind(id: DefId) -> ! {
+    panic!("{id:?} is declared as something else")
+}
+
 macro_rules! index_by {
     ($($id:ident => $kind:ident($decl:ident),)*) => {$(
         impl Index<$id> for Program {
@@ -220,7 +231,7 @@ macro_rules! index_by {
             fn index(&self, id: $id) -> &$decl {
                 match &self.decl(id).kind {
                     DeclKind::$kind(decl) => decl,
-                    _ => panic!("{id:?} is declared as something else"),
+                    _ => wrong_kind(id.0),
                 }
             }
         }

@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use crate::ids::DefId;
+use crate::intern::out_of_line;
 
 const PAGE: usize = 64;
 const CHAPTER: usize = 256;
@@ -53,7 +54,7 @@ impl<T> DefTable<T> {
     #[inline]
     pub fn get_or_insert_with(&self, id: impl Into<DefId>, compute: impl FnOnce() -> T) -> &T {
         let id = id.into();
-        self.get(id).unwrap_or_else(|| self.insert(id, compute()))
+        self.get(id).unwrap_or_else(|| out_of_line(|| self.insert(id, compute())))
     }
 
     /// The value for `id`, to be changed.

@@ -1,13 +1,57 @@
 //! Handles to interned terms. Two handles from one program are equal just if their terms are.
 
+use crate::flags::Flags;
 use crate::head::Scalar;
-use crate::ids::index_type;
 
-index_type! {
-    /// A type, region, const or predicate, or a list of them.
-    ///
-    /// Ids depend on the order of interning, so their order means nothing.
-    Term(u32)
+/// A type, region, const or predicate, or a list of them.
+///
+/// Ids depend on the order of interning, so their order means nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Term(u32);
+
+impl Term {
+    const INDEX_BITS: u32 = 28;
+
+    /// An id with this number, for a host that stores terms under numbers of its own.
+    #[inline]
+    pub const fn new(index: usize) -> Term {
+        Term(index as u32)
+    }
+
+    #[inline]
+    pub(crate) fn with_hints(index: usize, flags: Flags) -> Term {
+        assert!(index >> Term::INDEX_BITS == 0, "a program has room for 2^28 terms");
+        Term(index as u32 | flags.hints() << Term::INDEX_BITS)
+    }
+
+    /// The number of this id.
+    #[inline]
+    pub const fn index(self) -> usize {
+        (self.0 & ((1 << Term::INDEX_BITS) - 1)) as usize
+    }
+
+    /// False if the id alone shows that none of `flags` occurs in the term.
+    #[inline]
+    pub const fn may_have(self, flags: Flags) -> bool {
+        Sieve::new(flags).passes(self)
+    }
+}
+
+/// [`Term::may_have`], made ready for a walk.
+#[derive(Clone, Copy)]
+pub(crate) struct Sieve(u32);
+
+impl Sieve {
+    #[inline]
+    pub(crate) const fn new(flags: Flags) -> Sieve {
+        Sieve(if Flags::HINTED.contains(flags) { flags.hints() << Term::INDEX_BITS } else { 1 })
+    }
+
+    #[inline]
+    pub(crate) const fn passes(self, term: Term) -> bool {
+        (term.0 | 1) & self.0 != 0
+    }
 }
 
 /// A short list of terms, such as the arguments of a declaration.

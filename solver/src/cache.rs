@@ -1,9 +1,10 @@
 //! All that a solver remembers.
 
+use std::hash::{BuildHasher, Hash};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use lazuli_ir::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::facts::FactTables;
 use crate::index::{EnvIndex, ImplIndex, clause_subject};
@@ -31,10 +32,37 @@ pub(crate) struct Memory {
     /// As `impls`, but on headers that have been normalized.
     pub normalized_impls: DefTable<ImplIndex>,
     pub item_envs: DefTable<(Env, Vec<Unsolved>)>,
-    envs: boxcar::Vec<EnvIndex>,
-    env_positions: Mutex<FxHashMap<Env, usize>>,
+    pub lemmas: SharedMap<(TraitId, AdtId), Option<Lemma>>,
+ envs: SharedMap<Env, EnvIndex>,
     /// Who read which answer, if the program is to be edited.
     pub reads: Option<Mutex<Reads>>,
+}
+
+/// Conditions on an ADT's parameters under which it has an auto trait.
+pub(crate) struct Lemma {
+    pub conditions: Vec<Predicate>,
+    /// How many levels its proof took.
+    pub depth: u32,
+}
+
+/// A map that threads share. The first value for a key stays.
+pub(crate) struct SharedMap<K, V>(AppendTable<(K, V)>);
+
+impl<K, V> Default for SharedMap<K, V> {
+    fn default() -> Self {
+        SharedMap(AppendTable::default())
+    }
+}
+
+impl<K: Copy + Eq + Hash, V> SharedMap<K, V> {
+    #[inline]
+    pub(crate) fn get(&self, key: K) -> Option<&V> {
+        self.0.find(FxBuildHasher.hash_one(key) as u32, |it| it.0 == key).map(|it| &it.1)
+    }
+
+    pub(crate) fn insert(&self, key: K, value: V) -> &V {
+        &self.0.find_or_add(FxBuildHasher.hash_one(key) as u32, |it| it.0 == key, |_| (key, value)).1
+    }
 }
 
 /// Something that used an answer.
@@ -66,8 +94,7 @@ impl Cache {
 
 impl Memory {
     pub(crate) fn env_index(&self, program: &Program, env: Env) -> &EnvIndex {
-        let add = || self.envs.push(EnvIndex::new(program, env));
-        &self.envs[*lock(&self.env_positions).entry(env).or_insert_with(add)]
+self.envs.get(env).unwrap_or_else(|| self.envs.insert(env, EnvIndex::new(program, env)))
     }
 
     pub(crate) fn note_reads(&self, program: &Program, new: &[(Query, Option<Reader>)]) {

@@ -1,7 +1,8 @@
 //! What a clause implies: a trait its supertraits, and `T: 'a` the same of each part of `T`.
 
+use indexmap::IndexSet;
 use lazuli_ir::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxBuildHasher;
 
 /// The clauses with all that they imply, without repeats.
 ///
@@ -10,26 +11,37 @@ pub fn elaborate(
     program: &Program,
     clauses: impl IntoIterator<Item = Predicate>,
 ) -> Vec<Predicate> {
-    let mut elaborator =
-        Elaborator { program, seen: FxHashSet::default(), all: Vec::new(), path: Vec::new() };
-    clauses.into_iter().for_each(|clause| elaborator.add(clause));
-    elaborator.all
+    try_elaborate(program, clauses).0
+}
+
+/// How many clauses one may imply. Each trait of a hierarchy can double their number.
+const MAX_IMPLIED: usize = 10_000;
+
+/// The same, with the first clause that implies too many, of which only some are listed.
+pub(crate) fn try_elaborate(program: &Program, clauses: impl IntoIterator<Item = Predicate>) -> (Vec<Predicate>, Option<Predicate>) {
+    let mut elaborator = Elaborator { program, all: IndexSet::default(), limit: 0, path: Vec::new() };
+    let mut too_rich = None;
+    for clause in clauses {
+        elaborator.limit = elaborator.all.len() + MAX_IMPLIED;
+        elaborator.add(clause);
+        too_rich = too_rich.or((elaborator.all.len() == elaborator.limit).then_some(clause));
+    }
+    (elaborator.all.into_iter().collect(), too_rich)
 }
 
 struct Elaborator<'p> {
     program: &'p Program,
-    seen: FxHashSet<Predicate>,
-    all: Vec<Predicate>,
+    all: IndexSet<Predicate, FxBuildHasher>,
+    limit: usize,
     /// The traits being elaborated.
     path: Vec<TraitId>,
 }
 
 impl Elaborator<'_> {
     fn add(&mut self, clause: Predicate) {
-        if !self.seen.insert(clause) {
+        if self.all.len() == self.limit || !self.all.insert(clause) {
             return;
         }
-        self.all.push(clause);
         let program = self.program;
         match program.predicate_kind(program.skip_binder(clause)) {
             // A trait among its own supertraits is an error that the host reports. It could grow forever.
@@ -54,7 +66,7 @@ impl Elaborator<'_> {
 
 /// A trait and all its supertraits, itself first.
 pub fn supertraits(program: &Program, id: TraitId) -> Vec<TraitId> {
-    let mut all = indexmap::IndexSet::<_, rustc_hash::FxBuildHasher>::from_iter([id]);
+    let mut all = IndexSet::<_, FxBuildHasher>::from_iter([id]);
     let (self_ty, mut next) = (Some(program.mk_ty_param(0)), 0);
     while let Some(&id) = all.get_index(next) {
         let clauses = program.supertrait_clauses(id).map(|clause| clause.predicate);
@@ -68,7 +80,7 @@ pub fn supertraits(program: &Program, id: TraitId) -> Vec<TraitId> {
 /// The parts of a term that decide what it outlives: its free regions, type parameters,
 /// placeholders, variables and aliases. The term outlives a region just if they all do.
 pub fn components(program: &Program, term: impl Interned) -> Terms {
-    let mut parts = indexmap::IndexSet::<_, rustc_hash::FxBuildHasher>::default();
+    let mut parts = IndexSet::<_, FxBuildHasher>::default();
     let (mut todo, mut seen) = (Terms::from_slice(&[term.term()]), Memo::default());
     let matters = Flags::PARAM | Flags::INFER | Flags::PLACEHOLDER | Flags::ALIAS | Flags::ERASED;
     while let Some(term) = todo.pop() {

@@ -7,8 +7,8 @@ use indexmap::IndexSet;
 use lazuli_ir::*;
 use rustc_hash::FxBuildHasher;
 
-use crate::answer::Answer;
-use crate::elaborate::elaborate;
+use crate::answer::{Answer, MaybeCause};
+use crate::elaborate::{elaborate, try_elaborate};
 use crate::infer::Infer;
 use crate::obligation::{Cause, Obligation, Unsolved};
 use crate::solver::Solver;
@@ -117,7 +117,7 @@ impl Infer<'_> {
         clauses: &[Predicate],
     ) -> (Env, Vec<(Predicate, Answer)>) {
         let program = self.program;
-        let clauses = elaborate(program, clauses.iter().copied());
+        let (clauses, too_rich) = try_elaborate(program, clauses.iter().copied());
         let mut memo = Memo::default();
         let assumed: Vec<_> =
             clauses.iter().map(|it| assume_rigid(program, it.term(), true, &mut memo)).collect();
@@ -138,6 +138,7 @@ impl Infer<'_> {
                 break;
             }
         }
+        failures.extend(too_rich.map(|clause| (clause, Answer::Maybe(MaybeCause::Fuel))));
         (env, failures)
     }
 

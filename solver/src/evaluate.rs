@@ -15,6 +15,10 @@ use crate::solver::Solver;
 /// How many rounds over a list of goals may prove none of them before that counts as overflow.
 const IDLE_ROUNDS: u32 = 8;
 
+/// The fuel that a goal takes once the search has met the recursion limit. One that branches
+/// forever then ends soon, as the overflow that it is.
+const OVERFLOWED_COST: u64 = 32;
+
 impl Solver<'_> {
     /// Whether a predicate without variables holds in `env`, region constraints aside.
     pub fn prove(&self, env: Env, predicate: impl Into<Predicate>) -> Answer {
@@ -58,6 +62,9 @@ impl Infer<'_> {
         }
         if let Some(cause) = self.spend_fuel() {
             return Ok(Certainty::Maybe(cause));
+        }
+        if let Head::Trait(_) = self.program.head(goal) && !goal.term().may_have(Flags::UNTRIED) {
+            return self.solve_as_query(goal);
         }
         if self.scope.inline_depth as usize > self.solver.options.recursion_limit.max(32) {
             return Ok(Certainty::OVERFLOW);
@@ -138,14 +145,17 @@ impl Infer<'_> {
     /// The answer to a query: from a cache, from a cycle, or by the rules.
     pub(crate) fn solve_query(&mut self, canonical: &Canonical) -> QueryResult {
         let (program, goal) = (self.program, canonical.query.goal);
-        if usize::from(program.node(goal).height) > self.solver.options.max_type_height {
-            return Ok(Response::bare(Certainty::Maybe(MaybeCause::TypeSize)));
-        }
         self.note_read(canonical.query);
         if let Some(result) = self.graph.enter(canonical.query, || step_from(program, goal)) {
             self.stats.cache_hits += 1;
             return result;
         }
+        self.solve_entered(canonical)
+    }
+
+    #[inline(never)]
+    fn solve_entered(&mut self, canonical: &Canonical) -> QueryResult {
+        let (program, goal) = (self.program, canonical.query.goal);
         let _span = tracing::debug_span!("goal", goal = %program.show(goal)).entered();
         loop {
             self.stats.goals += 1;
@@ -164,13 +174,17 @@ impl Infer<'_> {
 
     /// Solves the goal of the current query.
     fn apply_rules(&mut self, goal: Term) -> QueryResult {
-        if self.program.head(goal).is_untried() {
+        let node = self.program.node(goal);
+        if usize::from(node.height) > self.solver.options.max_type_height {
+            return Ok(Response::bare(Certainty::Maybe(MaybeCause::TypeSize)));
+        }
+        if node.head.is_untried() {
             self.stats.aliases_normalized += 1;
             return self.select_value(goal);
         }
         let start = self.nested.len();
         let mut goal = goal.as_predicate();
-        if self.program.head(goal) == Head::ForAll {
+        if matches!(node.head, Head::ForAll) {
             goal = self.open_placeholders(goal);
             goal = self.normalize_goal(goal);
         }
@@ -213,12 +227,17 @@ impl Infer<'_> {
     fn spend_fuel(&mut self) -> Option<MaybeCause> {
         let is_cancelled =
             self.solver.options.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed));
+        let has_overflowed = self.graph.has_overflowed();
         if self.fuel > 0 && !is_cancelled {
-            self.fuel -= 1;
+            self.fuel = self.fuel.saturating_sub(if has_overflowed { OVERFLOWED_COST } else { 1 });
             return None;
         }
         self.graph.mark_volatile();
-        Some(if is_cancelled { MaybeCause::Cancelled } else { MaybeCause::Fuel })
+        Some(match (is_cancelled, has_overflowed) {
+            (true, _) => MaybeCause::Cancelled,
+            (false, true) => MaybeCause::Overflow,
+            (false, false) => MaybeCause::Fuel,
+        })
     }
 
     /// Solves the goals that `emit` emits, and leaves no trace.

@@ -64,7 +64,7 @@ impl Infer<'_> {
     pub fn renormalize<T: Foldable>(&mut self, cause: Cause, value: T) -> (T, Vec<Obligation>) {
         let value = self.resolve(value);
         self.for_host(cause, |infer| {
-            let mut normalizer = Normalizer { infer, aliases: Flags::ALIAS, memo: Memo::default() };
+            let mut normalizer = Normalizer { infer, forces_rigid: true, memo: Memo::default() };
             value.map_terms(&mut |term| normalizer.term(term, Reach::Deep))
         })
     }
@@ -79,10 +79,10 @@ impl Infer<'_> {
     /// Normalizes a value, and emits a goal for each alias that could not be.
     #[inline]
     pub(crate) fn normalize_to<T: Foldable>(&mut self, reach: Reach, value: T) -> T {
-        let value = self.resolve(value);
-        let mut normalizer =
-            Normalizer { infer: self, aliases: Flags::UNTRIED, memo: Memo::default() };
-        value.map_terms(&mut |term| normalizer.term(term, reach))
+        self.resolve(value).map_terms(&mut |term| match term.may_have(Flags::UNTRIED) {
+            true => Normalizer { infer: self, forces_rigid: false, memo: Memo::default() }.term(term, reach),
+            false => term,
+        })
     }
 
     /// Normalizes deeply and solves the goals that it takes. Failing leaves no trace.
@@ -101,7 +101,7 @@ impl Infer<'_> {
     #[inline]
     pub(crate) fn normalize_goal(&mut self, goal: Predicate) -> Predicate {
         let program = self.program;
-        if !program.has(goal, Flags::UNTRIED) {
+        if !goal.term().may_have(Flags::UNTRIED) {
             return goal;
         }
         let reach = match program.head(program.skip_binder(goal)) {
@@ -122,18 +122,20 @@ impl Infer<'_> {
 
 struct Normalizer<'a, 's> {
     infer: &'a mut Infer<'s>,
-    /// Which aliases to normalize.
-    aliases: Flags,
+    /// Whether rigid aliases are normalized too.
+    forces_rigid: bool,
     memo: Memo<(Term, Reach), Term>,
 }
 
 impl Normalizer<'_, '_> {
     #[inline]
     fn term(&mut self, term: Term, reach: Reach) -> Term {
+        let has_work = term.may_have(Flags::UNTRIED) || self.forces_rigid && self.infer.program.has(term, Flags::RIGID);
+        if has_work { self.memoized(term, reach) } else { term }
+    }
+
+    fn memoized(&mut self, term: Term, reach: Reach) -> Term {
         let node = self.infer.program.node(term);
-        if !node.flags.intersects(self.aliases) {
-            return term;
-        }
         self.memo.get(&(term, reach)).unwrap_or_else(|| {
             let normalized = node.descend(|| self.term_with_aliases(term, node, reach));
             self.memo.insert((term, reach), normalized)
@@ -155,7 +157,7 @@ impl Normalizer<'_, '_> {
                 }
             }
             (head, _) if head.is_untried() => self.alias(term, reach),
-            (head, _) if head.rigidity().is_some() && self.aliases.contains(Flags::RIGID) => {
+            (head, _) if head.rigidity().is_some() && self.forces_rigid => {
                 self.alias(program.mk(head.with_rigidity(Rigidity::Untried), node.args()), reach)
             }
             (head, _) => {
@@ -171,21 +173,16 @@ impl Normalizer<'_, '_> {
 
     fn args(&mut self, term: Term, reach: Reach) -> Term {
         let (program, facts) = (self.infer.program, &self.infer.solver.facts);
-        let mut index = 0;
-        program.map_args(term, |arg| {
+        let (node, mut index) = (program.node(term), 0);
+        program.map_node(node, |arg| {
             index += 1;
             // Normalizing an argument that has variables could bind or constrain them.
-            let can_wait = |node: &Node| {
-                let flags = Flags::UNTRIED | Flags::INFER | Flags::PLACEHOLDER;
-                node.flags & flags == Flags::UNTRIED && node.escaping == 0
-            };
-            let is_skipped = reach == Reach::Needed
-                && can_wait(program.node(arg))
-                && self.aliases == Flags::UNTRIED
-                && program
-                    .head(term)
-                    .def()
-                    .is_some_and(|def| facts.signature(def).is_maybe_unsized(index - 1));
+            let is_skipped = arg.may_have(Flags::UNTRIED)
+                && !arg.may_have(Flags::INFER | Flags::PLACEHOLDER)
+                && reach == Reach::Needed
+                && !self.forces_rigid
+                && node.head.def().is_some_and(|def| facts.signature(def).is_maybe_unsized(index - 1))
+                && !program.has_escaping_vars(arg);
             if is_skipped { arg } else { self.term(arg, reach) }
         })
     }

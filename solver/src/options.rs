@@ -24,6 +24,9 @@ pub struct Options {
     pub fuel: u64,
     /// How deep the types in a goal may nest.
     pub max_type_height: usize,
+    /// Whether a goal fails, outside coherence, if its only proof is an inductive cycle. That is
+    /// chalk's rule. By default it overflows, which is rustc's.
+    pub cycles_fail: bool,
     /// Whether to take the shortcuts that change no answer. Tests switch them off to compare.
     pub fast_paths: bool,
     /// Whether to keep answers from one goal for the next. Tests switch that off to compare.
@@ -39,7 +42,8 @@ impl Default for Options {
             recursion_limit: 128,
             fuel: 2_000_000,
             max_type_height: 20_000,
-            fast_paths: true,
+            cycles_fail: false,
+fast_paths: true,
             cache: true,
             cancel: None,
         }

@@ -28,9 +28,21 @@ impl Facts<'_> {
     }
 
     fn outlives_from_fields(&self, id: AdtId, known: &Estimates<'_, Vec<Clause>>) -> Vec<Clause> {
+        let fields = self.program[id].fields().map(|field| (field.ty.term(), field.span));
+        let of_adt = |id| known.get(id).map_or(&[][..], |clauses| clauses);
+        self.outlives_from(fields, of_adt(id).to_vec(), &of_adt)
+    }
+
+    /// A free type alias gets them from its value.
+    pub(super) fn outlives_from_value(&self, id: AliasId, value: Term) -> Vec<Clause> {
+        let value = [(value, self.program.decl(id).span)].into_iter();
+        self.outlives_from(value, Vec::new(), &|id| self.inferred_outlives(id))
+    }
+
+    /// Adds what `types` need to `found`. `known` gives the bounds that ADTs are known to have.
+    fn outlives_from<'k>(&self, types: impl Iterator<Item = (Term, Span)>, mut found: Vec<Clause>, known: &dyn Fn(AdtId) -> &'k [Clause]) -> Vec<Clause> {
         let program = self.program;
-        let mut found = known.get(id).cloned().unwrap_or_default();
-        for field in program[id].fields() {
+        for (ty, span) in types {
             let mut demand = |longer: Term, shorter: Region| {
                 // `'static` is never inferred, and a bound region cannot be named outside its binder.
                 if !matches!(program.region_kind(shorter), RegionKind::Param(_)) {
@@ -39,16 +51,17 @@ impl Facts<'_> {
                 for part in components(program, longer) {
                     let predicate = program.mk_outlives(part, shorter);
                     let is_new = found.iter().all(|clause| clause.predicate != predicate);
-                    if is_new && part != shorter.term() && program.node(part).height < MAX_HEIGHT {
+                    let is_nameable = !program.contains(part, Ty::DYN_SELF) && program.node(part).height < MAX_HEIGHT;
+ if is_new && is_nameable && part != shorter.term() {
                         found.push(Clause {
                             predicate,
-                            span: field.span,
+                            span,
                             role: ClauseRole::Implicit,
                         });
                     }
                 }
             };
-            walk_generic(program, field.ty.term(), &mut |term, _| {
+            walk_generic(program, ty, &mut |term, _| {
                 self.demands_of(term, known, &mut demand)
             });
         }
@@ -56,10 +69,10 @@ impl Facts<'_> {
     }
 
     /// The outlives bounds that the head of a field's type needs to be well-formed.
-    fn demands_of(
+    fn demands_of<'k>(
         &self,
         ty: Term,
-        known: &Estimates<'_, Vec<Clause>>,
+        known: &dyn Fn(AdtId) -> &'k [Clause],
         demand: &mut dyn FnMut(Term, Region),
     ) {
         let program = self.program;
@@ -77,7 +90,7 @@ impl Facts<'_> {
             Head::Ref(_) => demand(args[1], args[0].as_region()),
             Head::Adt(id) => {
                 demand_all(&program.decl(id).clauses, args);
-                demand_all(known.get(id).map_or(&[], |clauses| clauses), args);
+                demand_all(known(id), args);
             }
             // The principal of a `dyn` type. Bounds on its `Self` have no components.
             Head::Trait(id) => demand_all(&program.decl(id).clauses, args),

@@ -4,6 +4,7 @@ use lazuli_ir::*;
 
 use super::constraints::{Constraint, ConstraintKind, HiddenType, RegionConstraint};
 use super::table::{Table, TableSnapshot, Value};
+use crate::answer::NoSolution;
 use crate::cache::Reader;
 use crate::index::EnvIndex;
 use crate::obligation::{Cause, Nested, Obligation, Origin};
@@ -28,6 +29,8 @@ pub struct Infer<'s> {
     /// The cause of what the host last asked for. Constraints carry it.
     pub(crate) cause: Cause,
     pub(crate) fuel: u64,
+    /// How many more goals may go into finding lemmas, which is wasted work if none is found.
+    pub(crate) lemma_budget: u64,
     pub(crate) stats: Stats,
     reader: Option<DefId>,
     /// The queries asked and who asked them, if the cache is for editing.
@@ -61,6 +64,11 @@ impl Solver<'_> {
     /// A new inference table, whose goals are solved in `env`.
     pub fn infer(&self, env: Env) -> Infer<'_> {
         let (env, universe) = (self.env_index(env), Universe::ROOT);
+        let cache = self.options.cache.then_some(&self.memory.answers);
+        let mut graph = SearchGraph::new(cache, self.options.recursion_limit);
+        if self.options.cycles_fail && !matches!(env.mode, Mode::Coherence(_)) {
+            graph.start_unproductive_cycles_from(Err(NoSolution));
+        }
         Infer {
             solver: self,
             program: self.program,
@@ -75,13 +83,11 @@ impl Solver<'_> {
                 ignores_regions: false,
             },
             nested: Vec::new(),
-            graph: SearchGraph::new(
-                self.options.cache.then_some(&self.memory.answers),
-                self.options.recursion_limit,
-            ),
+            graph,
             cause: Cause::default(),
             fuel: self.options.fuel,
-            stats: Stats::default(),
+            lemma_budget: 4096,
+stats: Stats::default(),
             reader: None,
             reads: Vec::new(),
         }
@@ -112,6 +118,7 @@ impl<'s> Infer<'s> {
     }
 
     /// Changes the environment.
+    #[inline]
     pub fn set_env(&mut self, env: Env) {
         if env != self.env() {
             self.scope.env = self.solver.env_index(env);
@@ -311,19 +318,20 @@ impl<'s> Infer<'s> {
 
     /// Whether there are region constraints to take.
     pub fn has_region_constraints(&self) -> bool {
-        self.constraints.iter().any(|it| it.kind != ConstraintKind::Hidden)
+        self.region_constraints().next().is_some()
     }
 
-    /// Removes and returns the region constraints gathered so far. Call it outside any snapshot.
+    /// The region constraints gathered so far.
+    pub fn region_constraints(&self) -> impl Iterator<Item = RegionConstraint> {
+        let outlives = self.constraints.iter().filter(|it| it.kind != ConstraintKind::Hidden);
+        outlives.map(|it| RegionConstraint { longer: it.left, shorter: it.right.as_region(), cause: it.cause })
+    }
+
+    /// Removes and returns them. Call it outside any snapshot.
     pub fn take_region_constraints(&mut self) -> Vec<RegionConstraint> {
-        let taken = self.constraints.extract_if(.., |it| it.kind != ConstraintKind::Hidden);
+        let taken = self.region_constraints().collect();
+        self.constraints.retain(|it| it.kind == ConstraintKind::Hidden);
         taken
-            .map(|it| RegionConstraint {
-                longer: it.left,
-                shorter: it.right.as_region(),
-                cause: it.cause,
-            })
-            .collect()
     }
 
     /// Removes and returns the uses of opaque types as other types. Call it outside any snapshot.

@@ -27,13 +27,8 @@ impl<'s> Infer<'s> {
     /// Does what [`Infer::resolve_head`] does to every variable, at any depth. It never normalizes.
     #[inline]
     pub fn resolve<T: Foldable>(&self, value: T) -> T {
-        let mut memo = Memo::default();
-        value.map_terms(&mut |term| self.resolve_term(term, &mut memo))
-    }
-
-    #[inline]
-    fn resolve_term(&self, term: Term, memo: &mut Memo<Term, Term>) -> Term {
-        if self.program.has(term, Flags::INFER) { self.resolve_vars(term, memo) } else { term }
+        let resolve = |term| self.resolve_vars(term, &mut Memo::default());
+        value.map_terms(&mut |term| if term.may_have(Flags::INFER) { resolve(term) } else { term })
     }
 
     fn resolve_vars(&self, term: Term, memo: &mut Memo<Term, Term>) -> Term {
@@ -43,8 +38,8 @@ impl<'s> Infer<'s> {
         }
         memo.get(&term).unwrap_or_else(|| {
             // Through variables, a term can be far deeper than its height.
-            let resolved =
-                with_stack(|| self.program.map_args(term, |arg| self.resolve_term(arg, memo)));
+            let resolve = |arg: Term| if arg.may_have(Flags::INFER) { self.resolve_vars(arg, memo) } else { arg };
+            let resolved = with_stack(|| self.program.map_node(node, resolve));
             memo.insert(term, resolved)
         })
     }
@@ -52,6 +47,6 @@ impl<'s> Infer<'s> {
     /// Whether a term is an unbound variable that could be any type.
     #[inline]
     pub(crate) fn is_ty_var(&self, term: Term) -> bool {
-        matches!(self.resolve_node(term).1.head, Head::Infer(VarKind::Ty, _))
+        term.may_have(Flags::INFER) && matches!(self.resolve_node(term).1.head, Head::Infer(VarKind::Ty, _))
     }
 }

@@ -24,11 +24,11 @@ impl<'s> OutlivesEnv<'s> {
     ) -> Self {
         let program = solver.program;
         let mut known = OutlivesEnv { solver, regions: FxHashMap::default(), types: Vec::new() };
-        let clauses =
-            solver.env_clauses(env).iter().map(|clause| clause.as_predicate()).chain(implied);
+        // Those of `env` were elaborated before they were normalized. As in rustc, that is all.
+        let assumed = solver.env_clauses(env).iter().map(|clause| clause.as_predicate());
         let is_outlives =
             |&clause: &Predicate| program.head(program.skip_binder(clause)) == Head::Outlives;
-        for clause in elaborate(program, clauses.filter(is_outlives)) {
+        for clause in assumed.chain(elaborate(program, implied)).filter(is_outlives) {
             match program.predicate_kind(clause) {
                 PredicateKind::Outlives(longer, shorter)
                     if program.head(longer).sort() == Sort::Region =>

@@ -7,7 +7,7 @@ use crate::answer::Certainty;
 use crate::index::{Params, header_of};
 use crate::infer::Infer;
 use crate::obligation::Origin;
-use crate::response::QueryResult;
+use crate::response::{QueryResult, Response};
 
 impl<'s> Infer<'s> {
     /// The built-in rules, `dyn` bounds and impls that might apply.
@@ -27,7 +27,7 @@ impl<'s> Infer<'s> {
             }
             decl => decl.polarity == Polarity::Positive || self.in_coherence(),
         };
-        sources.extend(impls.into_iter().filter(implements).map(Source::Impl));
+        impls.iter().filter(|id| implements(id)).for_each(|&id| sources.push(Source::Impl(id)));
         sources
     }
 
@@ -57,14 +57,20 @@ impl<'s> Infer<'s> {
     /// Tries each source on its own, and keeps those that are not No.
     #[inline]
     pub(super) fn try_sources(&mut self, sources: &[Source], goal: Goal<'s>) -> Candidates {
-        let attempt = |&source: &Source| {
-            let _span = tracing::debug_span!("candidate", source = %source.describe(self.program))
-                .entered();
-            let response =
-                self.probe(|infer| infer.conclude(|infer| infer.match_source(source, goal)));
-            Some(Candidate { source, response: response.ok()? })
-        };
-        sources.iter().filter_map(attempt).collect()
+        let mut candidates = Candidates::new();
+        for &source in sources {
+            if let Ok(response) = self.probe(|infer| infer.conclude_by(source, goal)) {
+                candidates.push(Candidate { source, response });
+            }
+        }
+        candidates
+    }
+
+    /// The answer that a source leads to.
+    #[inline(never)]
+    pub(super) fn conclude_by(&mut self, source: Source, goal: Goal<'s>) -> QueryResult {
+        let _span = tracing::debug_span!("candidate", source = %source.describe(self.program)).entered();
+        self.conclude(|infer| infer.match_source(source, goal))
     }
 
     /// The answer that a rule leads to. A value is read only once the conditions have been tried,
@@ -75,7 +81,11 @@ impl<'s> Infer<'s> {
         let Match { certainty, value, .. } = rule(self)?;
         let conditions = self.solve_nested(start)?;
         let Some(value) = value.filter(|_| !conditions.is_limit()) else {
-            return self.respond(certainty.max(conditions), None, &[]);
+            // Endless conditions cannot change a fixed value, which may still tell two impls apart.
+            let open = Flags::INFER | Flags::PLACEHOLDER | Flags::ALIAS;
+            let fixed = value.filter(|&it| self.in_coherence() && !self.program.has(it, open));
+            let response = self.respond(certainty.max(conditions), None, &[])?;
+            return Ok(Response { result: fixed, ..response });
         };
         let value = self.normalize_to(self.reach(), value);
         match self.solve_nested(start)? {

@@ -7,8 +7,15 @@ use crate::index::{Params, clause_subject, may_unify};
 use crate::infer::Infer;
 
 impl<'s> Infer<'s> {
-    /// The alias bounds and where-clauses that might apply.
+    /// Whether anything assumed might apply to the goal or to its trait.
     #[inline]
+    pub(super) fn may_be_assumed(&self, goal: Goal<'s>) -> bool {
+        let is_alias = matches!(self.program.head(goal.args[0]), Head::Alias(..));
+        let applies = |goal| !self.assumptions(goal).is_empty();
+        (is_alias || !self.scope.env.is_empty()) && (applies(Goal { alias: None, ..goal }) || goal.alias.is_some() && applies(goal))
+    }
+
+    /// The alias bounds and where-clauses that might apply.
     pub(crate) fn assumptions(&self, goal: Goal<'s>) -> Sources {
         let (program, mut sources) = (self.program, Sources::new());
         let (def, args) = goal
@@ -25,9 +32,11 @@ impl<'s> Infer<'s> {
             });
             sources.extend(bounds.into_iter().filter(may_apply).map(Source::AliasBound));
         }
-        sources.extend(
-            self.scope.env.clauses(def).iter().copied().filter(may_apply).map(Source::Assumption),
-        );
+        for &clause in self.scope.env.clauses(program, def, args[0]).into_iter().flatten() {
+            if may_apply(&clause) {
+                sources.push(Source::Assumption(clause));
+            }
+        }
         sources
     }
 

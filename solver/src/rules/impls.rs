@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::candidate::*;
 use crate::answer::{Certainty, NoSolution, require};
-use crate::index::header_of;
+use crate::index::{Params, header_of, is_wild};
 use crate::infer::Infer;
 use crate::normalize::Reach;
 use crate::obligation::{ClauseId, Origin};
@@ -59,7 +59,7 @@ impl<'s> Infer<'s> {
         let (program, sorts) = (self.program, &self.solver.facts.signature(id.0).sorts);
         let mut matcher = Matcher {
             program,
-            found: SmallVec::from_elem(None, sorts.len()),
+            found: Terms::from_elem(Matcher::UNKNOWN, sorts.len()),
             rest: SmallVec::new(),
         };
         let header = program.args(header_of(program, id));
@@ -67,22 +67,22 @@ impl<'s> Infer<'s> {
             true => matcher.lists(header, goal_args)?,
             false => matcher.rest.extend(header.iter().copied().zip(goal_args.iter().copied())),
         }
-        let args: Terms = matcher
-            .found
-            .iter()
-            .zip(sorts)
-            .map(|(arg, &sort)| arg.unwrap_or_else(|| self.new_var(sort)))
-            .collect();
-        for (pattern, term) in matcher.rest {
-            self.unify(term, program.instantiate(pattern, &args))?;
+        for (arg, &sort) in matcher.found.iter_mut().zip(sorts) {
+            if *arg == Matcher::UNKNOWN {
+                *arg = self.new_var(sort);
+            }
         }
-        Ok(args)
+        for &(pattern, term) in &matcher.rest {
+            self.unify(term, program.instantiate(pattern, &matcher.found))?;
+        }
+        Ok(matcher.found)
     }
 }
 
 struct Matcher<'p> {
     program: &'p Program,
-    found: SmallVec<[Option<Term>; 8]>,
+    /// What each parameter has been found to be, or [`Matcher::UNKNOWN`].
+    found: Terms,
     /// The parts of the header, with the goal's, that are left to relating.
     rest: SmallVec<[(Term, Term); 4]>,
 }
@@ -90,36 +90,40 @@ struct Matcher<'p> {
 impl Matcher<'_> {
     /// Matching does not memoize, so deep headers are left to relating, which does.
     const MAX_HEIGHT: u16 = 8;
+    const UNKNOWN: Term = List::EMPTY.term();
 
     fn lists(&mut self, patterns: &[Term], terms: &[Term]) -> Result<(), NoSolution> {
         require(patterns.len() == terms.len())?;
-        patterns.iter().zip(terms).try_for_each(|(&pattern, &term)| self.term(pattern, term))
+        for (&pattern, &term) in patterns.iter().zip(terms) {
+            if pattern != term || pattern.may_have(Flags::PARAM) {
+                self.term(pattern, term)?;
+            }
+        }
+        Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn term(&mut self, pattern: Term, term: Term) -> Result<(), NoSolution> {
         let node = self.program.node(pattern);
-        if let Head::Param(_, index) = node.head
-            && let Some(slot) = self.found.get_mut(index.index())
-            && *slot.get_or_insert(term) == term
-        {
-            return Ok(());
+        match node.head {
+            Head::Param(_, index) => {
+                let found = self.found.get_mut(index.index());
+                if let Some(found) = found.filter(|it| [term, Matcher::UNKNOWN].contains(it)) {
+                    *found = term;
+                    return Ok(());
+                }
+            }
+            Head::Adt(_) | Head::Tuple | Head::Array | Head::Slice | Head::Ref(_) | Head::RawPtr(_) => {
+                let other = self.program.node(term);
+                if node.head != other.head {
+                    require(is_wild(other.head, Params::Rigid))?;
+                } else if node.height <= Matcher::MAX_HEIGHT {
+                    return self.lists(node.args(), other.args());
+                }
+            }
+            _ => {}
         }
-        let is_generic = node.flags.intersects(Flags::PARAM);
-        let is_plain = matches!(
-            node.head,
-            Head::Adt(_) | Head::Tuple | Head::Array | Head::Slice | Head::Ref(_) | Head::RawPtr(_)
-        );
-        if is_generic
-            && is_plain
-            && node.height <= Matcher::MAX_HEIGHT
-            && node.head == self.program.head(term)
-        {
-            return self.lists(node.args(), self.program.args(term));
-        }
-        if is_generic || pattern != term {
-            self.rest.push((pattern, term));
-        }
+        self.rest.push((pattern, term));
         Ok(())
     }
 }

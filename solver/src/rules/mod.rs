@@ -11,6 +11,7 @@ mod callable;
 mod candidate;
 mod impls;
 mod objects;
+mod parametric;
 mod prefer;
 mod select;
 mod specialize;

@@ -60,7 +60,9 @@ impl<'s> Infer<'s> {
                     _ => None,
                 }
             });
-            for clause in program.supertrait_clauses(goal.trait_id).chain(items.flatten()) {
+            // rustc leaves out `Super<Item: Bound>`, although that is unsound.
+            let is_on_self = |it: &&Clause| program.self_ty(it.predicate) == Some(program.mk_ty_param(0));
+            for clause in program.supertrait_clauses(goal.trait_id).filter(is_on_self).chain(items.flatten()) {
                 self.emit(program.instantiate(clause.predicate, goal.args), Origin::Condition);
             }
         }

@@ -31,8 +31,29 @@ impl<'s> Infer<'s> {
         if self.is_ty_var(args[0]) {
             return self.respond(Certainty::AMBIGUOUS, None, &[]);
         }
+        if self.program[trait_id].is_auto && let Some(response) = self.auto_trait_by_lemma(goal) {
+            return Ok(response);
+        }
+        if let Some(result) = self.without_rivals(goal) {
+            return result;
+        }
         let winners = self.winners(goal);
         self.merge(goal, &winners)
+    }
+
+    /// Most goals have nothing assumed and at most one definition, so there is nothing to choose.
+    #[inline]
+    fn without_rivals(&mut self, goal: Goal<'s>) -> Option<QueryResult> {
+        let trait_goal = Goal { alias: None, ..goal };
+        let is_plain = self.solver.options.fast_paths && self.unknowable(trait_goal).is_none();
+        if !is_plain || self.may_be_assumed(goal) {
+            return None;
+        }
+        match self.definitions(goal)[..] {
+            [] => Some(Err(NoSolution)),
+            [source] => Some(self.conclude_by(source, goal)),
+            _ => None,
+        }
     }
 
     /// Normalizes an alias whose arguments are normalized.
@@ -46,6 +67,9 @@ impl<'s> Infer<'s> {
         };
         if self.is_ty_var(goal.args[0]) {
             return self.respond(Certainty::AMBIGUOUS, None, &[]);
+        }
+        if let Some(result) = self.without_rivals(goal) {
+            return result;
         }
         match self.value_winners(goal)? {
             Ok(winners) => self.merge(goal, &winners),
@@ -75,19 +99,15 @@ impl<'s> Infer<'s> {
             return Ok(Err(candidate.response.certainty));
         }
         let mut definitions = self.definitions(goal);
-        let has_no_rival = definitions.len() <= 1 && self.assumptions(trait_goal).is_empty();
-        let mut is_assumed = false;
-        if !(has_no_rival && self.solver.options.fast_paths) {
             let winners = self.winners(trait_goal);
             if self.agreed_response(trait_goal, &winners).is_none() {
                 return self.merge(trait_goal, &winners).map(|response| Err(response.certainty));
             }
-            is_assumed = !self.in_coherence() && winners.iter().any(|it| it.source.is_assumed());
+let is_assumed = !self.in_coherence() && winners.iter().any(|it| it.source.is_assumed());
             definitions.retain(|source| match source {
                 Source::Dyn(_) => true,
                 _ => winners.iter().any(|winner| winner.source == *source),
             });
-        }
         let assumptions = self.assumptions(goal);
         let mut candidates = self.try_sources(&assumptions, goal);
         if is_assumed && !candidates.is_empty() && self.has_unknown_own_args(goal) {

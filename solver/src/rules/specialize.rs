@@ -4,7 +4,7 @@ use lazuli_ir::*;
 
 use super::candidate::*;
 use crate::answer::{Answer, Certainty, MaybeCause, NoSolution};
-use crate::index::{Params, header_of};
+use crate::index::{Params, header_of, may_unify};
 use crate::infer::Infer;
 use crate::solver::Solver;
 
@@ -42,9 +42,9 @@ impl Solver<'_> {
     /// The impls whose header might unify with a trait reference, whatever their where-clauses say.
     pub fn impls_matching(&self, trait_ref: TraitRef) -> Vec<ImplId> {
         let (program, index) = (self.program, self.impl_index(self.program.trait_of(trait_ref)));
-        index
-            .find(program, (program.args(trait_ref), Params::Rigid), |id| header_of(program, id))
-            .into_vec()
+        let (goal, header) = ((program.args(trait_ref), Params::Rigid), |id| header_of(program, id));
+        let may_match = |&id: &ImplId| may_unify(program, (program.args(header(id)), Params::Free), goal);
+        index.find(program, goal, header).into_iter().filter(may_match).collect()
     }
 
     /// What a trait's item with these arguments refers to. The error is the trait goal's answer.

@@ -99,21 +99,27 @@ impl<'s> Infer<'s> {
         require(has_any)
     }
 
+    /// `for<'a> Tr<'a>` gives any `Tr<'b>`.
+    fn implies(&mut self, given: Predicate, wanted: Predicate) -> Result<(), NoSolution> {
+        let wanted = self.open_placeholders(wanted);
+        let given = self.open_fresh(given);
+        Ok(self.unify(given, wanted)?)
+    }
+
     /// `dyn Sub + 'a` to `dyn Super + 'b`
     pub(super) fn upcast(&mut self, goal: Goal<'s>, supertrait: Option<Predicate>) -> Matched {
         let (program, (from, to)) = (self.program, self.objects(goal).ok_or(NoSolution)?);
         if let (Some(supertrait), Some((_, wanted))) = (supertrait, to.principal(program)) {
-            // `for<'a> Tr<'a>` gives any `Tr<'b>`, but a vtable is for one of them.
-            self.unify(supertrait, wanted)?;
+self.implies(supertrait, wanted)?;
         }
         let mut certainty = Certainty::Yes;
         for wanted in to.bindings(program) {
             let may_match = |&binding: &Predicate| {
-                self.try_goals(|infer| Ok(infer.unify(binding, wanted)?)).is_ok()
+                self.try_goals(|infer| infer.implies(binding, wanted)).is_ok()
             };
             match from.bindings(program).filter(may_match).collect::<Vec<_>>()[..] {
                 [] => return Err(NoSolution),
-                [binding] => self.unify(binding, wanted)?,
+                [binding] => self.implies(binding, wanted)?,
                 _ => certainty = Certainty::AMBIGUOUS,
             }
         }

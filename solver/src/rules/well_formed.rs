@@ -89,7 +89,12 @@ impl Infer<'_> {
                 self.nested.pop();
             }
             Head::Ref(_) => {
-                self.emit(program.mk_outlives(args[1], args[0].as_region()), Origin::Condition)
+                // An inner reference answers for its own referent, which keeps `&&&..T` linear.
+                let longer = match program.kind(args[1].as_ty()) {
+                    TyKind::Ref(region, ..) if !program.has_escaping_vars(term) => region.term(),
+                    _ => args[1],
+                };
+                self.emit(program.mk_outlives(longer, args[0].as_region()), Origin::Condition);
             }
             Head::Slice => self.emit_sized(&args[..1]),
             Head::Tuple => self.emit_sized(&args[..args.len().saturating_sub(1)]),

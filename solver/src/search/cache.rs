@@ -4,9 +4,10 @@
 //! as solving again would.
 
 use std::hash::{BuildHasher, Hash};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use lazuli_ir::AppendTable;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 /// The goals on the way from a finished goal to the cycles and overflows beneath it.
 /// Had one of them been on the stack, the answer might have differed.
@@ -30,64 +31,47 @@ impl<G> Trail<G> {
     }
 }
 
-#[derive(Clone)]
 pub(super) struct Entry<G, R> {
+    pub goal: G,
     pub result: R,
-    /// How many levels the proof took, its own included.
-    pub required_depth: u32,
+    /// How many levels the proof took, its own included. If it met the depth limit, how many it had.
+    pub depth: u32,
     pub overflowed: bool,
     pub trail: Option<Arc<Trail<G>>>,
 }
 
-struct Shard<G, R> {
-    /// These serve any caller that has the depth that they required.
-    complete: FxHashMap<G, Entry<G, R>>,
-    /// These met the depth limit, so they serve only the depth that they had.
-    overflowed: FxHashMap<(G, u32), Entry<G, R>>,
-}
-
-const SHARDS: usize = 16;
-
 /// The answers `R` to goals `G` that depend on no goal still being solved.
 pub struct GlobalCache<G, R> {
-    shards: [Mutex<Shard<G, R>>; SHARDS],
+    entries: AppendTable<Entry<G, R>>,
 }
 
 impl<G, R> Default for GlobalCache<G, R> {
     fn default() -> Self {
-        let shard = |_| {
-            Mutex::new(Shard { complete: FxHashMap::default(), overflowed: FxHashMap::default() })
-        };
-        GlobalCache { shards: std::array::from_fn(shard) }
+        GlobalCache { entries: AppendTable::default() }
     }
 }
 
-impl<G: Copy + Eq + Hash, R: Copy> GlobalCache<G, R> {
-    fn shard(&self, goal: G) -> MutexGuard<'_, Shard<G, R>> {
-        // Bits that the shard's own table does not use.
-        let shard = (FxBuildHasher.hash_one(goal) >> 40) as usize % SHARDS;
-        self.shards[shard].lock().unwrap_or_else(PoisonError::into_inner)
-    }
+#[inline]
+pub(super) fn hash_of(goal: impl Hash) -> u32 {
+    FxBuildHasher.hash_one(goal) as u32
+}
 
+impl<G: Copy + Eq + Hash, R> GlobalCache<G, R> {
+    /// An answer serves any caller with the depth that it took. One that met the limit serves just that depth.
     #[inline]
-    pub(super) fn get(&self, goal: G, depth: u32) -> Option<Entry<G, R>> {
-        let shard = self.shard(goal);
-        let complete = shard.complete.get(&goal).filter(|entry| entry.required_depth <= depth);
-        complete.or_else(|| shard.overflowed.get(&(goal, depth))).cloned()
+    pub(super) fn get(&self, goal: G, hash: u32, depth: u32) -> Option<&Entry<G, R>> {
+        let fits = |it: &Entry<G, R>| if it.overflowed { it.depth == depth } else { it.depth <= depth };
+        self.entries.find(hash, |entry| entry.goal == goal && fits(entry))
     }
 
     /// Forgets the answers to a goal. Those of the goals above it are the caller's to remove.
-    pub fn remove(&self, goal: G) {
-        let mut shard = self.shard(goal);
-        shard.complete.remove(&goal);
-        shard.overflowed.retain(|(other, _), _| *other != goal);
+    pub fn remove(&mut self, goal: G) {
+        self.entries.forget(hash_of(goal), |entry| entry.goal == goal);
     }
 
-    pub(super) fn insert(&self, goal: G, depth: u32, entry: Entry<G, R>) {
-        let mut shard = self.shard(goal);
-        match entry.overflowed {
-            true => shard.overflowed.insert((goal, depth), entry),
-            false => shard.complete.insert(goal, entry),
-        };
+    #[inline]
+    pub(super) fn insert(&self, hash: u32, entry: Entry<G, R>) {
+        let key = (entry.goal, entry.depth, entry.overflowed);
+        self.entries.find_or_add(hash, |it| (it.goal, it.depth, it.overflowed) == key, |_| entry);
     }
 }

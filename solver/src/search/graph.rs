@@ -5,11 +5,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::cache::{Entry, GlobalCache, Trail};
+use super::cache::{Entry, GlobalCache, Trail, hash_of};
 use super::step::{Step, Steps};
 
 /// How often a cycle head is solved before it counts as overflow.
 const FIXPOINT_RUNS: u8 = 8;
+
+/// Frames are found through this many chains, by their goals' hashes.
+const CHAINS: usize = 64;
 
 /// What the search graph must know of an answer.
 pub trait SearchResult: Copy + PartialEq {
@@ -40,6 +43,9 @@ impl Basis {
 
 struct Frame<G, R> {
     goal: G,
+    hash: u32,
+    /// One more than the position of the next frame down in its chain.
+    chained: u32,
     step: Step,
     /// How many levels this goal may take, its own included.
     depth: u32,
@@ -63,19 +69,20 @@ struct Provisional<G, R> {
     basis: Basis,
 }
 
-#[derive(Clone, Copy)]
-enum Place {
-    Stack(usize),
-    Provisional(usize),
-}
 
 /// One thread's search for answers `R` to goals `G`.
 pub struct SearchGraph<'c, G, R> {
     cache: Option<&'c GlobalCache<G, R>>,
     recursion_limit: u32,
     stack: Vec<Frame<G, R>>,
+    /// One more than the position of the innermost frame of each chain.
+    chains: [u32; CHAINS],
     provisional: Vec<Provisional<G, R>>,
-    places: FxHashMap<G, Place>,
+    provisional_positions: FxHashMap<G, usize>,
+    /// What a cycle that is not productive assumes at first.
+    unproductive: R,
+    has_overflowed: bool,
+ root_depth: u32,
     trail: Trail<G>,
     /// Something beneath the root depends on more than its goal, so nothing more may be cached.
     is_volatile: bool,
@@ -89,10 +96,35 @@ impl<'c, G: Copy + Eq + Hash, R: SearchResult> SearchGraph<'c, G, R> {
             recursion_limit: u32::try_from(recursion_limit).unwrap_or(u32::MAX).min(u32::MAX - 1),
             stack: Vec::new(),
             provisional: Vec::new(),
-            places: FxHashMap::default(),
+            chains: [0; CHAINS], provisional_positions: FxHashMap::default(), unproductive: R::OVERFLOW, has_overflowed: false, root_depth: 0,
             trail: Trail { goals: Vec::new(), below: Vec::new() },
             is_volatile: false,
         }
+    }
+
+    /// Makes the cycles that are not productive start from this answer, rather than from overflow.
+    pub fn start_unproductive_cycles_from(&mut self, result: R) {
+        self.unproductive = result;
+    }
+
+    /// Whether the depth limit has been met beneath the outermost goal.
+    #[inline]
+    pub fn has_overflowed(&self) -> bool {
+        self.has_overflowed
+    }
+
+    /// How many levels the last outermost goal took.
+    pub fn depth_of_last_root(&self) -> u32 {
+        self.root_depth
+    }
+
+    /// Counts `levels` more for all that the innermost goal has needed so far, if it has the depth.
+    pub fn try_deepen(&mut self, levels: u32) -> bool {
+        let Some(frame) = self.stack.last_mut() else { return false };
+        let required = frame.basis.required_depth.saturating_add(levels);
+        let fits = required <= frame.depth && !frame.basis.overflowed;
+        frame.basis.required_depth = if fits { required } else { frame.basis.required_depth };
+        fits
     }
 
     /// The goal being solved.
@@ -111,20 +143,47 @@ impl<'c, G: Copy + Eq + Hash, R: SearchResult> SearchGraph<'c, G, R> {
     pub fn enter(&mut self, goal: G, step: impl FnOnce() -> Step) -> Option<R> {
         let depth = self.available_depth();
         if depth == 0 {
+            self.has_overflowed = true;
             self.rest_on(Basis { overflowed: true, ..Basis::NONE });
             return Some(R::OVERFLOW);
         }
-        match self.places.get(&goal) {
-            Some(&Place::Stack(head)) => return Some(self.close_cycle(head)),
-            Some(&Place::Provisional(index)) => {
-                let step = step();
-                return self
-                    .reuse_provisional(index, step, depth)
-                    .or_else(|| self.push(goal, step, depth));
+        let hash = hash_of(goal);
+        // A goal with no cycle beneath it is in none, so it cannot matter what is on the stack.
+        match self.cache.and_then(|cache| cache.get(goal, hash, depth)) {
+            Some(entry @ Entry { trail: None, .. }) => {
+                self.rest_on(Basis { required_depth: entry.depth, ..Basis::NONE });
+                Some(entry.result)
             }
-            None => {}
+            entry => self.enter_with_care(goal, hash, step(), entry),
         }
-        self.reuse_cached(goal, depth).or_else(|| self.push(goal, step(), depth))
+    }
+
+    #[inline(never)]
+    fn enter_with_care(&mut self, goal: G, hash: u32, step: Step, cached: Option<&Entry<G, R>>) -> Option<R> {
+        if let Some(head) = self.stack_position(goal, hash) {
+            return Some(self.close_cycle(head));
+        }
+        let depth = self.available_depth();
+        let reused = match self.provisional_position(goal) {
+            Some(index) => self.reuse_provisional(index, step, depth),
+            None => cached.and_then(|entry| self.reuse_cached(entry)),
+        };
+        if reused.is_none() {
+            self.push(goal, hash, step, depth);
+        }
+        reused
+    }
+
+    #[inline]
+    fn stack_position(&self, goal: G, hash: u32) -> Option<usize> {
+        let position = |link: u32| (link as usize).checked_sub(1);
+        let first = position(self.chains[hash as usize % CHAINS]);
+        std::iter::successors(first, |&at| position(self.stack[at].chained)).find(|&at| self.stack[at].goal == goal)
+    }
+
+    #[inline]
+    fn provisional_position(&self, goal: G) -> Option<usize> {
+        self.provisional_positions.get(&goal).copied()
     }
 
     /// Takes the result of solving the innermost goal. `None` means that the goal heads a cycle
@@ -132,7 +191,7 @@ impl<'c, G: Copy + Eq + Hash, R: SearchResult> SearchGraph<'c, G, R> {
     #[inline]
     pub fn finish(&mut self, mut result: R) -> Option<R> {
         let frame = self.stack.last_mut().expect("`finish` follows an `enter` that gave `None`");
-        if !frame.reached_by.is_empty() && !frame.has_settled(result) {
+        if !frame.reached_by.is_empty() && !frame.has_settled(result, self.unproductive) {
             let (start, runs) = (frame.provisional_start, frame.runs + 1);
             (frame.assumed, frame.reached_by, frame.runs) = (Some(result), Steps::NONE, runs);
             self.discard_provisional(start);
@@ -163,6 +222,8 @@ impl<'c, G: Copy + Eq + Hash, R: SearchResult> SearchGraph<'c, G, R> {
             parent.cycles = parent.cycles.union(basis.cycles);
             parent.required_depth = parent.required_depth.max(basis.required_depth + 1);
             parent.overflowed |= basis.overflowed;
+        } else {
+            self.root_depth = basis.required_depth;
         }
     }
 
@@ -176,7 +237,7 @@ impl<'c, G: Copy + Eq + Hash, R: SearchResult> SearchGraph<'c, G, R> {
         self.rest_on(Basis { head, cycles: Steps::of(kind), required_depth: 1, overflowed: false });
         let frame = &mut self.stack[head];
         frame.reached_by = frame.reached_by.union(Steps::of(kind));
-        frame.assumed.unwrap_or(initial_result(kind))
+        frame.assumed.unwrap_or(if kind == Step::Productive { R::HOLDS } else { self.unproductive })
     }
 
     /// A provisional answer serves only if its cycles, entered from here, start as they did.
@@ -197,23 +258,25 @@ impl<'c, G: Copy + Eq + Hash, R: SearchResult> SearchGraph<'c, G, R> {
         })
     }
 
-    #[inline]
-    fn reuse_cached(&mut self, goal: G, depth: u32) -> Option<R> {
-        let Entry { result, required_depth, overflowed, trail } = self.cache?.get(goal, depth)?;
-        if let Some(trail) = trail.filter(|_| !self.stack.is_empty()) {
-            if trail.any(|goal| self.places.contains_key(goal)) {
+    fn reuse_cached(&mut self, entry: &Entry<G, R>) -> Option<R> {
+        if let Some(trail) = entry.trail.as_ref().filter(|_| !self.stack.is_empty()) {
+            let is_open = |&goal: &G| self.stack_position(goal, hash_of(goal)).or(self.provisional_position(goal)).is_some();
+            if trail.any(is_open) {
                 return None;
             }
-            self.trail.below.push(trail);
+            self.trail.below.push(trail.clone());
         }
-        self.rest_on(Basis { required_depth, overflowed, ..Basis::NONE });
-        Some(result)
+        self.rest_on(Basis { required_depth: entry.depth, overflowed: entry.overflowed, ..Basis::NONE });
+        Some(entry.result)
     }
 
-    fn push(&mut self, goal: G, step: Step, depth: u32) -> Option<R> {
-        self.places.insert(goal, Place::Stack(self.stack.len()));
+    #[inline]
+    fn push(&mut self, goal: G, hash: u32, step: Step, depth: u32) {
+        let link = self.stack.len() as u32 + 1;
         self.stack.push(Frame {
             goal,
+            hash,
+            chained: std::mem::replace(&mut self.chains[hash as usize % CHAINS], link),
             step,
             depth,
             basis: Basis { required_depth: 1, ..Basis::NONE },
@@ -224,19 +287,19 @@ impl<'c, G: Copy + Eq + Hash, R: SearchResult> SearchGraph<'c, G, R> {
             trail_goals_start: self.trail.goals.len(),
             trail_below_start: self.trail.below.len(),
         });
-        None
     }
 
     fn pop(&mut self, result: R) {
         let Some(mut frame) = self.stack.pop() else { return };
+        self.chains[frame.hash as usize % CHAINS] = frame.chained;
         if self.is_volatile {
             frame.basis.head = 0;
         }
+        self.has_overflowed &= !self.stack.is_empty();
         if frame.basis.head < self.stack.len() {
             self.keep_provisional(&frame, result);
             self.rest_on(frame.basis);
         } else {
-            self.places.remove(&frame.goal);
             self.discard_provisional(frame.provisional_start);
             self.store(&frame, result);
             self.rest_on(Basis { head: usize::MAX, cycles: Steps::NONE, ..frame.basis });
@@ -251,7 +314,7 @@ impl<'c, G: Copy + Eq + Hash, R: SearchResult> SearchGraph<'c, G, R> {
                 (entry.basis.head, entry.basis.cycles) = (basis.head, basis.cycles);
             }
         }
-        self.places.insert(goal, Place::Provisional(self.provisional.len()));
+        self.provisional_positions.insert(goal, self.provisional.len());
         self.provisional.push(Provisional { goal, result, depth, basis });
         self.trail.goals.push(goal);
     }
@@ -259,10 +322,7 @@ impl<'c, G: Copy + Eq + Hash, R: SearchResult> SearchGraph<'c, G, R> {
     fn discard_provisional(&mut self, start: usize) {
         while self.provisional.len() > start {
             let Some(entry) = self.provisional.pop() else { return };
-            // The goal may be on the stack again, if this answer did not fit there.
-            if let Some(Place::Provisional(_)) = self.places.get(&entry.goal) {
-                self.places.remove(&entry.goal);
-            }
+self.provisional_positions.remove(&entry.goal);
         }
     }
 
@@ -283,29 +343,21 @@ impl<'c, G: Copy + Eq + Hash, R: SearchResult> SearchGraph<'c, G, R> {
         }
         let is_volatile = std::mem::take(&mut self.is_volatile);
         if let Some(cache) = self.cache.filter(|_| !is_volatile) {
-            cache.insert(
-                frame.goal,
-                frame.depth,
-                Entry { result, required_depth, overflowed, trail },
-            );
+let depth = if overflowed { frame.depth } else { required_depth };
+ cache.insert(frame.hash, Entry { goal: frame.goal, result, depth, overflowed, trail });
         }
     }
 }
 
 impl<G, R: SearchResult> Frame<G, R> {
     /// Whether every cycle that reached this goal assumed the answer that it has now been given.
-    fn has_settled(&self, result: R) -> bool {
-        let started_with_result = |kind| {
-            self.reached_by.is_subset_of(Steps::starting_like(kind))
-                && result == initial_result(kind)
-        };
+    fn has_settled(&self, result: R, unproductive: R) -> bool {
+        let started_from = |kind, start| self.reached_by.is_subset_of(Steps::starting_like(kind)) && result == start;
         match self.assumed {
             Some(assumed) => assumed == result,
-            None => started_with_result(Step::Productive) || started_with_result(Step::Inductive),
+            None => started_from(Step::Productive, R::HOLDS) || started_from(Step::Inductive, unproductive),
         }
     }
 }
 
-fn initial_result<R: SearchResult>(cycle: Step) -> R {
-    if cycle == Step::Productive { R::HOLDS } else { R::OVERFLOW }
-}
+
