@@ -51,7 +51,12 @@ impl<T> AppendTable<T> {
     }
 
     /// As [`AppendTable::find`], but if there is none, `make` is given the next position and makes it.
-    pub fn find_or_add(&self, hash: u32, test: impl Fn(&T) -> bool, make: impl FnOnce(usize) -> T) -> &T {
+    pub fn find_or_add(
+        &self,
+        hash: u32,
+        test: impl Fn(&T) -> bool,
+        make: impl FnOnce(usize) -> T,
+    ) -> &T {
         let shard = &self.shards[shard_of(hash)];
         let mut taken = shard.taken.lock().unwrap_or_else(PoisonError::into_inner);
         let mut slots = shard.slots();
@@ -81,7 +86,12 @@ impl<T> AppendTable<T> {
 
     /// The slot of an item and the item, or else the free slot where it would go.
     #[inline]
-    fn probe(&self, slots: &[AtomicU64], hash: u32, test: impl Fn(&T) -> bool) -> Result<(usize, &T), usize> {
+    fn probe(
+        &self,
+        slots: &[AtomicU64],
+        hash: u32,
+        test: impl Fn(&T) -> bool,
+    ) -> Result<(usize, &T), usize> {
         let mut index = hash as usize;
         loop {
             index &= slots.len().wrapping_sub(1);

@@ -6,10 +6,10 @@
 
 use smallvec::SmallVec;
 
+use crate::flags::Flags;
 use crate::fold::{Foldable, position_or_push};
 use crate::head::{FnHeader, Head, Sort};
 use crate::ids::{BinderDepth, BoundVar, Universe};
-use crate::flags::Flags;
 use crate::program::Program;
 use crate::term::{Interned, Predicate, Term, Terms, Ty};
 use crate::ty::FnSig;
@@ -45,7 +45,7 @@ impl Program {
     fn abstract_over<T: Foldable>(&self, value: T, is_var: impl Fn(Term) -> bool) -> (T, usize) {
         let mut vars = Terms::new();
         let flags = Flags::PARAM | Flags::PLACEHOLDER | Flags::BOUND;
- let body = self.rewrite(value, flags, |term, node, binders| match node.head {
+        let body = self.rewrite(value, flags, |term, node, binders| match node.head {
             Head::Param(sort, _) | Head::Placeholder(sort, ..) if is_var(term) => {
                 let index = position_or_push(&mut vars, term);
                 Some(self.mk_bound(sort, binders.into(), BoundVar::new(index)))

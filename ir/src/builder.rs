@@ -4,9 +4,9 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use crate::decl::*;
+use crate::flags::Flags;
 use crate::head::{FnHeader, Head, Rigidity, Sort};
 use crate::ids::*;
-use crate::flags::Flags;
 use crate::program::Program;
 use crate::span::Span;
 use crate::term::*;

@@ -4,8 +4,8 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use crate::head::{Head, Rigidity, Sort};
 use crate::flags::Flags;
+use crate::head::{Head, Rigidity, Sort};
 use crate::intern::{Node, out_of_line};
 use crate::program::Program;
 use crate::term::{Interned, Region, Sieve, Term, Terms};
@@ -165,7 +165,8 @@ impl Program {
         flags: Flags,
         step: impl FnMut(Term, &'p Node, u16) -> Option<Term>,
     ) -> T {
-        let mut rewriter = Rewriter { program: self, sieve: Sieve::new(flags), step, memo: Memo::default() };
+        let mut rewriter =
+            Rewriter { program: self, sieve: Sieve::new(flags), step, memo: Memo::default() };
         value.map_terms(&mut |term| rewriter.rewrite(term, 0))
     }
 

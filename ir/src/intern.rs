@@ -4,7 +4,6 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHasher;
 
-
 use crate::append::AppendTable;
 use crate::flags::Flags;
 use crate::head::{Head, Mode, Scalar, Sort};
@@ -115,7 +114,14 @@ impl Interner {
         } else if head.is_binder() {
             escaping = escaping.saturating_sub(1);
         }
-        Node { id: Term::with_hints(position, flags), head, flags, escaping, height, args: args.into() }
+        Node {
+            id: Term::with_hints(position, flags),
+            head,
+            flags,
+            escaping,
+            height,
+            args: args.into(),
+        }
     }
 }
 

@@ -7,9 +7,9 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 
 use crate::decl::*;
+use crate::flags::Flags;
 use crate::head::Head;
 use crate::ids::*;
-use crate::flags::Flags;
 use crate::intern::{Interner, Node};
 use crate::table::DefTable;
 use crate::term::{Interned, List, Term};

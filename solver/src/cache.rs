@@ -33,7 +33,7 @@ pub(crate) struct Memory {
     pub normalized_impls: DefTable<ImplIndex>,
     pub item_envs: DefTable<(Env, Vec<Unsolved>)>,
     pub lemmas: SharedMap<(TraitId, AdtId), Option<Lemma>>,
- envs: SharedMap<Env, EnvIndex>,
+    envs: SharedMap<Env, EnvIndex>,
     /// Who read which answer, if the program is to be edited.
     pub reads: Option<Mutex<Reads>>,
 }
@@ -61,7 +61,10 @@ impl<K: Copy + Eq + Hash, V> SharedMap<K, V> {
     }
 
     pub(crate) fn insert(&self, key: K, value: V) -> &V {
-        &self.0.find_or_add(FxBuildHasher.hash_one(key) as u32, |it| it.0 == key, |_| (key, value)).1
+        &self
+            .0
+            .find_or_add(FxBuildHasher.hash_one(key) as u32, |it| it.0 == key, |_| (key, value))
+            .1
     }
 }
 
@@ -94,7 +97,7 @@ impl Cache {
 
 impl Memory {
     pub(crate) fn env_index(&self, program: &Program, env: Env) -> &EnvIndex {
-self.envs.get(env).unwrap_or_else(|| self.envs.insert(env, EnvIndex::new(program, env)))
+        self.envs.get(env).unwrap_or_else(|| self.envs.insert(env, EnvIndex::new(program, env)))
     }
 
     pub(crate) fn note_reads(&self, program: &Program, new: &[(Query, Option<Reader>)]) {

@@ -18,8 +18,12 @@ pub fn elaborate(
 const MAX_IMPLIED: usize = 10_000;
 
 /// The same, with the first clause that implies too many, of which only some are listed.
-pub(crate) fn try_elaborate(program: &Program, clauses: impl IntoIterator<Item = Predicate>) -> (Vec<Predicate>, Option<Predicate>) {
-    let mut elaborator = Elaborator { program, all: IndexSet::default(), limit: 0, path: Vec::new() };
+pub(crate) fn try_elaborate(
+    program: &Program,
+    clauses: impl IntoIterator<Item = Predicate>,
+) -> (Vec<Predicate>, Option<Predicate>) {
+    let mut elaborator =
+        Elaborator { program, all: IndexSet::default(), limit: 0, path: Vec::new() };
     let mut too_rich = None;
     for clause in clauses {
         elaborator.limit = elaborator.all.len() + MAX_IMPLIED;

@@ -63,7 +63,9 @@ impl Infer<'_> {
         if let Some(cause) = self.spend_fuel() {
             return Ok(Certainty::Maybe(cause));
         }
-        if let Head::Trait(_) = self.program.head(goal) && !goal.term().may_have(Flags::UNTRIED) {
+        if let Head::Trait(_) = self.program.head(goal)
+            && !goal.term().may_have(Flags::UNTRIED)
+        {
             return self.solve_as_query(goal);
         }
         if self.scope.inline_depth as usize > self.solver.options.recursion_limit.max(32) {

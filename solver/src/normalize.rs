@@ -80,7 +80,8 @@ impl Infer<'_> {
     #[inline]
     pub(crate) fn normalize_to<T: Foldable>(&mut self, reach: Reach, value: T) -> T {
         self.resolve(value).map_terms(&mut |term| match term.may_have(Flags::UNTRIED) {
-            true => Normalizer { infer: self, forces_rigid: false, memo: Memo::default() }.term(term, reach),
+            true => Normalizer { infer: self, forces_rigid: false, memo: Memo::default() }
+                .term(term, reach),
             false => term,
         })
     }
@@ -130,7 +131,8 @@ struct Normalizer<'a, 's> {
 impl Normalizer<'_, '_> {
     #[inline]
     fn term(&mut self, term: Term, reach: Reach) -> Term {
-        let has_work = term.may_have(Flags::UNTRIED) || self.forces_rigid && self.infer.program.has(term, Flags::RIGID);
+        let has_work = term.may_have(Flags::UNTRIED)
+            || self.forces_rigid && self.infer.program.has(term, Flags::RIGID);
         if has_work { self.memoized(term, reach) } else { term }
     }
 
@@ -181,7 +183,10 @@ impl Normalizer<'_, '_> {
                 && !arg.may_have(Flags::INFER | Flags::PLACEHOLDER)
                 && reach == Reach::Needed
                 && !self.forces_rigid
-                && node.head.def().is_some_and(|def| facts.signature(def).is_maybe_unsized(index - 1))
+                && node
+                    .head
+                    .def()
+                    .is_some_and(|def| facts.signature(def).is_maybe_unsized(index - 1))
                 && !program.has_escaping_vars(arg);
             if is_skipped { arg } else { self.term(arg, reach) }
         })

@@ -43,7 +43,7 @@ impl Default for Options {
             fuel: 2_000_000,
             max_type_height: 20_000,
             cycles_fail: false,
-fast_paths: true,
+            fast_paths: true,
             cache: true,
             cancel: None,
         }

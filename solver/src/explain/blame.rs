@@ -49,7 +49,7 @@ impl Infer<'_> {
         let (root, mut chain, mut seen) = (goal.clone(), Vec::new(), FxHashSet::default());
         let mut overflow_steps = 0;
         // Members of a cycle are not cached, so each step may solve all of it again.
- let (mut steps, last_goal) = (0, self.stats.goals + self.solver.options.fuel / 8);
+        let (mut steps, last_goal) = (0, self.stats.goals + self.solver.options.fuel / 8);
         loop {
             steps += 1;
             let mut node = self.inspect(&goal);
@@ -63,7 +63,8 @@ impl Infer<'_> {
                 !seen.insert(node.predicate) && node.attempts.iter().any(|it| !is_glue(it.source));
             overflow_steps += usize::from(is_limit(node.answer));
             let is_done = cycle
-                || overflow_steps > OVERFLOW_STEPS || self.stats.goals > last_goal
+                || overflow_steps > OVERFLOW_STEPS
+                || self.stats.goals > last_goal
                 || steps > self.solver.options.recursion_limit * 4 + 32;
             let Some((next, required)) = (!is_done).then(|| self.step_down(&goal, &node)).flatten()
             else {

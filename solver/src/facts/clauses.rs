@@ -16,7 +16,12 @@ impl Facts<'_> {
         let (program, decl) = (self.program, self.program.decl(id));
         let implicit = match decl.kind {
             DeclKind::Adt(_) => self.inferred_outlives(AdtId(id)).to_vec(),
-            DeclKind::Alias(AliasDecl { kind: AliasKind::Free, const_ty: None, value: Some(value), .. }) if decl.parent.is_none() => self.outlives_from_value(AliasId(id), value),
+            DeclKind::Alias(AliasDecl {
+                kind: AliasKind::Free,
+                const_ty: None,
+                value: Some(value),
+                ..
+            }) if decl.parent.is_none() => self.outlives_from_value(AliasId(id), value),
             DeclKind::Trait(_) => {
                 let predicate = program.mk_trait(TraitId(id), &program.identity_args(id));
                 vec![Clause { predicate, span: decl.span, role: ClauseRole::Implicit }]

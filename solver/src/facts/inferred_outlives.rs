@@ -40,7 +40,12 @@ impl Facts<'_> {
     }
 
     /// Adds what `types` need to `found`. `known` gives the bounds that ADTs are known to have.
-    fn outlives_from<'k>(&self, types: impl Iterator<Item = (Term, Span)>, mut found: Vec<Clause>, known: &dyn Fn(AdtId) -> &'k [Clause]) -> Vec<Clause> {
+    fn outlives_from<'k>(
+        &self,
+        types: impl Iterator<Item = (Term, Span)>,
+        mut found: Vec<Clause>,
+        known: &dyn Fn(AdtId) -> &'k [Clause],
+    ) -> Vec<Clause> {
         let program = self.program;
         for (ty, span) in types {
             let mut demand = |longer: Term, shorter: Region| {
@@ -51,19 +56,14 @@ impl Facts<'_> {
                 for part in components(program, longer) {
                     let predicate = program.mk_outlives(part, shorter);
                     let is_new = found.iter().all(|clause| clause.predicate != predicate);
-                    let is_nameable = !program.contains(part, Ty::DYN_SELF) && program.node(part).height < MAX_HEIGHT;
- if is_new && is_nameable && part != shorter.term() {
-                        found.push(Clause {
-                            predicate,
-                            span,
-                            role: ClauseRole::Implicit,
-                        });
+                    let is_nameable = !program.contains(part, Ty::DYN_SELF)
+                        && program.node(part).height < MAX_HEIGHT;
+                    if is_new && is_nameable && part != shorter.term() {
+                        found.push(Clause { predicate, span, role: ClauseRole::Implicit });
                     }
                 }
             };
-            walk_generic(program, ty, &mut |term, _| {
-                self.demands_of(term, known, &mut demand)
-            });
+            walk_generic(program, ty, &mut |term, _| self.demands_of(term, known, &mut demand));
         }
         found
     }

@@ -24,7 +24,7 @@ impl EnvIndex {
         {
             if let Some((def, args)) = clause_subject(program, clause) {
                 let param = args.first().copied().filter(|&ty| is_param(program, ty));
- index.clauses.entry((def, param)).or_default().push(clause);
+                index.clauses.entry((def, param)).or_default().push(clause);
                 index.is_only_about_params &=
                     args.first().is_some_and(|&ty| is_rooted_in_param(program, ty));
             }
@@ -40,7 +40,12 @@ impl EnvIndex {
 
     /// The clauses about a trait or an alias that might be for this normalized self type.
     #[inline]
-    pub(crate) fn clauses(&self, program: &Program, def: DefId, self_ty: Term) -> [&[Predicate]; 2] {
+    pub(crate) fn clauses(
+        &self,
+        program: &Program,
+        def: DefId,
+        self_ty: Term,
+    ) -> [&[Predicate]; 2] {
         let filed = |param| self.clauses.get(&(def, param)).map_or(&[][..], |clauses| clauses);
         [if is_param(program, self_ty) { filed(Some(self_ty)) } else { &[] }, filed(None)]
     }

@@ -75,4 +75,3 @@ pub(super) fn may_become(wild: Head, other: Head) -> bool {
         _ => true,
     }
 }
-

@@ -36,12 +36,20 @@ impl Bucket {
     const MAX_EDITED: usize = 32;
 
     #[inline]
-    fn search(&self, program: &Program, goal: (&[Term], Params), header: impl Fn(ImplId) -> TraitRef, found: &mut Impls) {
+    fn search(
+        &self,
+        program: &Program,
+        goal: (&[Term], Params),
+        header: impl Fn(ImplId) -> TraitRef,
+        found: &mut Impls,
+    ) {
         if self.impls.is_empty() {
             return;
         }
         let start = found.len();
-        self.tree.get_or_init(|| Tree::of(program, &self.impls, header)).search(program, goal, found);
+        self.tree
+            .get_or_init(|| Tree::of(program, &self.impls, header))
+            .search(program, goal, found);
         for &(id, is_present) in &self.edited {
             if let Some(position) = found[start..].iter().position(|&other| other == id) {
                 found.remove(start + position);
@@ -110,7 +118,8 @@ impl ImplIndex {
         header: impl Fn(ImplId) -> TraitRef,
     ) -> Impls {
         let mut found = Impls::new();
-        let mut visit = |bucket: &Bucket| bucket.search(program, (args, params), &header, &mut found);
+        let mut visit =
+            |bucket: &Bucket| bucket.search(program, (args, params), &header, &mut found);
         visit(&self.blanket);
         let self_head = program.head(args[0]);
         if is_wild(self_head, params) {
@@ -120,7 +129,9 @@ impl ImplIndex {
             visit(bucket);
         }
         if found.len() > 1 {
-            found.retain(|&mut id| may_unify(program, (program.args(header(id)), Params::Free), (args, params)));
+            found.retain(|&mut id| {
+                may_unify(program, (program.args(header(id)), Params::Free), (args, params))
+            });
             found.sort_unstable();
         }
         found

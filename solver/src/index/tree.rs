@@ -37,7 +37,11 @@ impl Tree {
     const MAX_SUBTERMS: usize = 256;
     const FEW_CASES: usize = 6;
 
-    pub(super) fn of(program: &Program, impls: &[ImplId], header: impl Fn(ImplId) -> TraitRef) -> Tree {
+    pub(super) fn of(
+        program: &Program,
+        impls: &[ImplId],
+        header: impl Fn(ImplId) -> TraitRef,
+    ) -> Tree {
         let file = |&id| Filing { id, queue: Terms::from_slice(program.args(header(id))) };
         let filings: Vec<_> = impls.iter().map(file).collect();
         let roots = (0..).map(|index| Path::from_slice(&[index]));
@@ -47,7 +51,8 @@ impl Tree {
 
     /// `paths` leads to each subterm in the queues, which agree on all before the `next`th.
     fn build(program: &Program, filings: Vec<Filing>, paths: &mut Vec<Path>, next: usize) -> Tree {
-        let is_exhausted = next == Tree::MAX_SUBTERMS || filings.iter().any(|it| it.queue.len() == next);
+        let is_exhausted =
+            next == Tree::MAX_SUBTERMS || filings.iter().any(|it| it.queue.len() == next);
         if filings.len() == 1 || is_exhausted {
             return Tree::Leaf(filings.into_iter().map(|filing| filing.id).collect());
         }
@@ -79,7 +84,8 @@ impl Tree {
             (Some(only), 0) => only,
             (None, 1) => cases.remove(0).1,
             (wild, count) => {
-                let positions = || cases.iter().enumerate().map(|(at, case)| (case.0, at)).collect();
+                let positions =
+                    || cases.iter().enumerate().map(|(at, case)| (case.0, at)).collect();
                 let positions = (count > Tree::FEW_CASES).then(positions);
                 Tree::Branch(Box::new(Branch { path, wild, cases, positions }))
             }
@@ -87,7 +93,12 @@ impl Tree {
     }
 
     /// Adds to `found` at least those impls whose header might unify with `args`.
-    pub(super) fn search(&self, program: &Program, (args, params): (&[Term], Params), found: &mut SmallVec<[ImplId; 4]>) {
+    pub(super) fn search(
+        &self,
+        program: &Program,
+        (args, params): (&[Term], Params),
+        found: &mut SmallVec<[ImplId; 4]>,
+    ) {
         let branch = match self {
             Tree::Leaf(impls) => return impls.iter().for_each(|&id| found.push(id)),
             Tree::Branch(branch) => branch,
@@ -117,7 +128,12 @@ impl Branch {
 
 /// The key of the subterm at `path`, or else the wild head that is met on the way to it.
 #[inline]
-fn subterm<'p>(program: &'p Program, mut args: &'p [Term], params: Params, path: &[u16]) -> Result<Key, Head> {
+fn subterm<'p>(
+    program: &'p Program,
+    mut args: &'p [Term],
+    params: Params,
+    path: &[u16],
+) -> Result<Key, Head> {
     // No header has this head, so a path that leads nowhere finds none.
     let mut head = Head::List;
     for &index in path {

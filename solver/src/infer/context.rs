@@ -87,7 +87,7 @@ impl Solver<'_> {
             cause: Cause::default(),
             fuel: self.options.fuel,
             lemma_budget: 4096,
-stats: Stats::default(),
+            stats: Stats::default(),
             reader: None,
             reads: Vec::new(),
         }
@@ -324,7 +324,11 @@ impl<'s> Infer<'s> {
     /// The region constraints gathered so far.
     pub fn region_constraints(&self) -> impl Iterator<Item = RegionConstraint> {
         let outlives = self.constraints.iter().filter(|it| it.kind != ConstraintKind::Hidden);
-        outlives.map(|it| RegionConstraint { longer: it.left, shorter: it.right.as_region(), cause: it.cause })
+        outlives.map(|it| RegionConstraint {
+            longer: it.left,
+            shorter: it.right.as_region(),
+            cause: it.cause,
+        })
     }
 
     /// Removes and returns them. Call it outside any snapshot.

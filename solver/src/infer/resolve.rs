@@ -38,7 +38,9 @@ impl<'s> Infer<'s> {
         }
         memo.get(&term).unwrap_or_else(|| {
             // Through variables, a term can be far deeper than its height.
-            let resolve = |arg: Term| if arg.may_have(Flags::INFER) { self.resolve_vars(arg, memo) } else { arg };
+            let resolve = |arg: Term| {
+                if arg.may_have(Flags::INFER) { self.resolve_vars(arg, memo) } else { arg }
+            };
             let resolved = with_stack(|| self.program.map_node(node, resolve));
             memo.insert(term, resolved)
         })
@@ -47,6 +49,7 @@ impl<'s> Infer<'s> {
     /// Whether a term is an unbound variable that could be any type.
     #[inline]
     pub(crate) fn is_ty_var(&self, term: Term) -> bool {
-        term.may_have(Flags::INFER) && matches!(self.resolve_node(term).1.head, Head::Infer(VarKind::Ty, _))
+        term.may_have(Flags::INFER)
+            && matches!(self.resolve_node(term).1.head, Head::Infer(VarKind::Ty, _))
     }
 }

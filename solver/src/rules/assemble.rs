@@ -69,7 +69,8 @@ impl<'s> Infer<'s> {
     /// The answer that a source leads to.
     #[inline(never)]
     pub(super) fn conclude_by(&mut self, source: Source, goal: Goal<'s>) -> QueryResult {
-        let _span = tracing::debug_span!("candidate", source = %source.describe(self.program)).entered();
+        let _span =
+            tracing::debug_span!("candidate", source = %source.describe(self.program)).entered();
         self.conclude(|infer| infer.match_source(source, goal))
     }
 

@@ -12,7 +12,8 @@ impl<'s> Infer<'s> {
     pub(super) fn may_be_assumed(&self, goal: Goal<'s>) -> bool {
         let is_alias = matches!(self.program.head(goal.args[0]), Head::Alias(..));
         let applies = |goal| !self.assumptions(goal).is_empty();
-        (is_alias || !self.scope.env.is_empty()) && (applies(Goal { alias: None, ..goal }) || goal.alias.is_some() && applies(goal))
+        (is_alias || !self.scope.env.is_empty())
+            && (applies(Goal { alias: None, ..goal }) || goal.alias.is_some() && applies(goal))
     }
 
     /// The alias bounds and where-clauses that might apply.

@@ -113,7 +113,12 @@ impl Matcher<'_> {
                     return Ok(());
                 }
             }
-            Head::Adt(_) | Head::Tuple | Head::Array | Head::Slice | Head::Ref(_) | Head::RawPtr(_) => {
+            Head::Adt(_)
+            | Head::Tuple
+            | Head::Array
+            | Head::Slice
+            | Head::Ref(_)
+            | Head::RawPtr(_) => {
                 let other = self.program.node(term);
                 if node.head != other.head {
                     require(is_wild(other.head, Params::Rigid))?;

@@ -61,8 +61,11 @@ impl<'s> Infer<'s> {
                 }
             });
             // rustc leaves out `Super<Item: Bound>`, although that is unsound.
-            let is_on_self = |it: &&Clause| program.self_ty(it.predicate) == Some(program.mk_ty_param(0));
-            for clause in program.supertrait_clauses(goal.trait_id).filter(is_on_self).chain(items.flatten()) {
+            let is_on_self =
+                |it: &&Clause| program.self_ty(it.predicate) == Some(program.mk_ty_param(0));
+            for clause in
+                program.supertrait_clauses(goal.trait_id).filter(is_on_self).chain(items.flatten())
+            {
                 self.emit(program.instantiate(clause.predicate, goal.args), Origin::Condition);
             }
         }

@@ -18,17 +18,24 @@ impl<'s> Infer<'s> {
             && memory.reads.is_none()
             && self.scope.inputs == Some(0)
             && self.env() == Env::EMPTY;
-        let TyKind::Adt(id, args @ [_, ..]) = is_plain.then(|| program.kind(goal.self_ty()))? else { return None };
+        let TyKind::Adt(id, args @ [_, ..]) = is_plain.then(|| program.kind(goal.self_ty()))?
+        else {
+            return None;
+        };
         let key = (goal.trait_id, id);
         let lemma = match memory.lemmas.get(key) {
             Some(known) => known,
-            None if self.lemma_budget > 0 => memory.lemmas.insert(key, self.find_lemma(goal.trait_id, id)),
+            None if self.lemma_budget > 0 => {
+                memory.lemmas.insert(key, self.find_lemma(goal.trait_id, id))
+            }
             None => &None,
         };
         let Lemma { conditions, depth } = lemma.as_ref()?;
         let response = self.probe(|infer| {
             let start = infer.nested.len();
-            conditions.iter().for_each(|&it| infer.emit(program.instantiate(it, args), Origin::Condition));
+            conditions
+                .iter()
+                .for_each(|&it| infer.emit(program.instantiate(it, args), Origin::Condition));
             let certainty = infer.solve_nested(start)?;
             infer.respond(certainty, None, &[])
         });
@@ -42,7 +49,8 @@ impl<'s> Infer<'s> {
         let types = params.iter().filter(|&&param| program.head(param).sort() == Sort::Ty);
         let optional: Vec<_> = types.map(|&ty| program.mk_trait(trait_id, &[ty])).collect();
         let clauses = self.solver.facts.signature(id.0).clauses.iter();
-        let sized = clauses.filter(|(_, param)| param.is_some()).map(|(clause, _)| clause.predicate);
+        let sized =
+            clauses.filter(|(_, param)| param.is_some()).map(|(clause, _)| clause.predicate);
         let mut lemma = self.prove_lemma(goal, sized.chain(optional.iter().copied()).collect())?;
         for condition in optional {
             let others = lemma.conditions.iter().copied().filter(|&it| it != condition);

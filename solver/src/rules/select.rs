@@ -31,7 +31,9 @@ impl<'s> Infer<'s> {
         if self.is_ty_var(args[0]) {
             return self.respond(Certainty::AMBIGUOUS, None, &[]);
         }
-        if self.program[trait_id].is_auto && let Some(response) = self.auto_trait_by_lemma(goal) {
+        if self.program[trait_id].is_auto
+            && let Some(response) = self.auto_trait_by_lemma(goal)
+        {
             return Ok(response);
         }
         if let Some(result) = self.without_rivals(goal) {
@@ -99,15 +101,15 @@ impl<'s> Infer<'s> {
             return Ok(Err(candidate.response.certainty));
         }
         let mut definitions = self.definitions(goal);
-            let winners = self.winners(trait_goal);
-            if self.agreed_response(trait_goal, &winners).is_none() {
-                return self.merge(trait_goal, &winners).map(|response| Err(response.certainty));
-            }
-let is_assumed = !self.in_coherence() && winners.iter().any(|it| it.source.is_assumed());
-            definitions.retain(|source| match source {
-                Source::Dyn(_) => true,
-                _ => winners.iter().any(|winner| winner.source == *source),
-            });
+        let winners = self.winners(trait_goal);
+        if self.agreed_response(trait_goal, &winners).is_none() {
+            return self.merge(trait_goal, &winners).map(|response| Err(response.certainty));
+        }
+        let is_assumed = !self.in_coherence() && winners.iter().any(|it| it.source.is_assumed());
+        definitions.retain(|source| match source {
+            Source::Dyn(_) => true,
+            _ => winners.iter().any(|winner| winner.source == *source),
+        });
         let assumptions = self.assumptions(goal);
         let mut candidates = self.try_sources(&assumptions, goal);
         if is_assumed && !candidates.is_empty() && self.has_unknown_own_args(goal) {

@@ -42,8 +42,10 @@ impl Solver<'_> {
     /// The impls whose header might unify with a trait reference, whatever their where-clauses say.
     pub fn impls_matching(&self, trait_ref: TraitRef) -> Vec<ImplId> {
         let (program, index) = (self.program, self.impl_index(self.program.trait_of(trait_ref)));
-        let (goal, header) = ((program.args(trait_ref), Params::Rigid), |id| header_of(program, id));
-        let may_match = |&id: &ImplId| may_unify(program, (program.args(header(id)), Params::Free), goal);
+        let (goal, header) =
+            ((program.args(trait_ref), Params::Rigid), |id| header_of(program, id));
+        let may_match =
+            |&id: &ImplId| may_unify(program, (program.args(header(id)), Params::Free), goal);
         index.find(program, goal, header).into_iter().filter(may_match).collect()
     }
 

@@ -110,7 +110,7 @@ impl<'s> Infer<'s> {
     pub(super) fn upcast(&mut self, goal: Goal<'s>, supertrait: Option<Predicate>) -> Matched {
         let (program, (from, to)) = (self.program, self.objects(goal).ok_or(NoSolution)?);
         if let (Some(supertrait), Some((_, wanted))) = (supertrait, to.principal(program)) {
-self.implies(supertrait, wanted)?;
+            self.implies(supertrait, wanted)?;
         }
         let mut certainty = Certainty::Yes;
         for wanted in to.bindings(program) {

@@ -60,7 +60,8 @@ impl<G: Copy + Eq + Hash, R> GlobalCache<G, R> {
     /// An answer serves any caller with the depth that it took. One that met the limit serves just that depth.
     #[inline]
     pub(super) fn get(&self, goal: G, hash: u32, depth: u32) -> Option<&Entry<G, R>> {
-        let fits = |it: &Entry<G, R>| if it.overflowed { it.depth == depth } else { it.depth <= depth };
+        let fits =
+            |it: &Entry<G, R>| if it.overflowed { it.depth == depth } else { it.depth <= depth };
         self.entries.find(hash, |entry| entry.goal == goal && fits(entry))
     }
 

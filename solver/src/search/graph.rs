@@ -69,7 +69,6 @@ struct Provisional<G, R> {
     basis: Basis,
 }
 
-
 /// One thread's search for answers `R` to goals `G`.
 pub struct SearchGraph<'c, G, R> {
     cache: Option<&'c GlobalCache<G, R>>,
@@ -82,7 +81,7 @@ pub struct SearchGraph<'c, G, R> {
     /// What a cycle that is not productive assumes at first.
     unproductive: R,
     has_overflowed: bool,
- root_depth: u32,
+    root_depth: u32,
     trail: Trail<G>,
     /// Something beneath the root depends on more than its goal, so nothing more may be cached.
     is_volatile: bool,
@@ -96,7 +95,11 @@ impl<'c, G: Copy + Eq + Hash, R: SearchResult> SearchGraph<'c, G, R> {
             recursion_limit: u32::try_from(recursion_limit).unwrap_or(u32::MAX).min(u32::MAX - 1),
             stack: Vec::new(),
             provisional: Vec::new(),
-            chains: [0; CHAINS], provisional_positions: FxHashMap::default(), unproductive: R::OVERFLOW, has_overflowed: false, root_depth: 0,
+            chains: [0; CHAINS],
+            provisional_positions: FxHashMap::default(),
+            unproductive: R::OVERFLOW,
+            has_overflowed: false,
+            root_depth: 0,
             trail: Trail { goals: Vec::new(), below: Vec::new() },
             is_volatile: false,
         }
@@ -159,7 +162,13 @@ impl<'c, G: Copy + Eq + Hash, R: SearchResult> SearchGraph<'c, G, R> {
     }
 
     #[inline(never)]
-    fn enter_with_care(&mut self, goal: G, hash: u32, step: Step, cached: Option<&Entry<G, R>>) -> Option<R> {
+    fn enter_with_care(
+        &mut self,
+        goal: G,
+        hash: u32,
+        step: Step,
+        cached: Option<&Entry<G, R>>,
+    ) -> Option<R> {
         if let Some(head) = self.stack_position(goal, hash) {
             return Some(self.close_cycle(head));
         }
@@ -178,7 +187,8 @@ impl<'c, G: Copy + Eq + Hash, R: SearchResult> SearchGraph<'c, G, R> {
     fn stack_position(&self, goal: G, hash: u32) -> Option<usize> {
         let position = |link: u32| (link as usize).checked_sub(1);
         let first = position(self.chains[hash as usize % CHAINS]);
-        std::iter::successors(first, |&at| position(self.stack[at].chained)).find(|&at| self.stack[at].goal == goal)
+        std::iter::successors(first, |&at| position(self.stack[at].chained))
+            .find(|&at| self.stack[at].goal == goal)
     }
 
     #[inline]
@@ -260,13 +270,21 @@ impl<'c, G: Copy + Eq + Hash, R: SearchResult> SearchGraph<'c, G, R> {
 
     fn reuse_cached(&mut self, entry: &Entry<G, R>) -> Option<R> {
         if let Some(trail) = entry.trail.as_ref().filter(|_| !self.stack.is_empty()) {
-            let is_open = |&goal: &G| self.stack_position(goal, hash_of(goal)).or(self.provisional_position(goal)).is_some();
+            let is_open = |&goal: &G| {
+                self.stack_position(goal, hash_of(goal))
+                    .or(self.provisional_position(goal))
+                    .is_some()
+            };
             if trail.any(is_open) {
                 return None;
             }
             self.trail.below.push(trail.clone());
         }
-        self.rest_on(Basis { required_depth: entry.depth, overflowed: entry.overflowed, ..Basis::NONE });
+        self.rest_on(Basis {
+            required_depth: entry.depth,
+            overflowed: entry.overflowed,
+            ..Basis::NONE
+        });
         Some(entry.result)
     }
 
@@ -322,7 +340,7 @@ impl<'c, G: Copy + Eq + Hash, R: SearchResult> SearchGraph<'c, G, R> {
     fn discard_provisional(&mut self, start: usize) {
         while self.provisional.len() > start {
             let Some(entry) = self.provisional.pop() else { return };
-self.provisional_positions.remove(&entry.goal);
+            self.provisional_positions.remove(&entry.goal);
         }
     }
 
@@ -343,8 +361,8 @@ self.provisional_positions.remove(&entry.goal);
         }
         let is_volatile = std::mem::take(&mut self.is_volatile);
         if let Some(cache) = self.cache.filter(|_| !is_volatile) {
-let depth = if overflowed { frame.depth } else { required_depth };
- cache.insert(frame.hash, Entry { goal: frame.goal, result, depth, overflowed, trail });
+            let depth = if overflowed { frame.depth } else { required_depth };
+            cache.insert(frame.hash, Entry { goal: frame.goal, result, depth, overflowed, trail });
         }
     }
 }
@@ -352,12 +370,15 @@ let depth = if overflowed { frame.depth } else { required_depth };
 impl<G, R: SearchResult> Frame<G, R> {
     /// Whether every cycle that reached this goal assumed the answer that it has now been given.
     fn has_settled(&self, result: R, unproductive: R) -> bool {
-        let started_from = |kind, start| self.reached_by.is_subset_of(Steps::starting_like(kind)) && result == start;
+        let started_from = |kind, start| {
+            self.reached_by.is_subset_of(Steps::starting_like(kind)) && result == start
+        };
         match self.assumed {
             Some(assumed) => assumed == result,
-            None => started_from(Step::Productive, R::HOLDS) || started_from(Step::Inductive, unproductive),
+            None => {
+                started_from(Step::Productive, R::HOLDS)
+                    || started_from(Step::Inductive, unproductive)
+            }
         }
     }
 }
-
-
