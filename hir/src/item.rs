@@ -154,6 +154,10 @@ bitflags::bitflags! {
         const ASYNC = 1 << 22;
         /// `#[thread_local]`
         const THREAD_LOCAL = 1 << 23;
+        /// An impl that a macro or a derive wrote.
+        const EXPANDED = 1 << 24;
+        /// A parameter's bound or a where-clause names something that is not a trait.
+        const BROKEN_BOUND = 1 << 25;
     }
 }
 
@@ -239,6 +243,8 @@ pub struct Written {
     pub terms: Vec<WrittenTerm>,
     /// The spans of its clauses that are written under a `for<..>`, even one that they do not use.
     pub quantified: Vec<Span>,
+    /// The anonymous const of a variant's `= ..`.
+    pub discriminant: Option<AliasId>,
 }
 
 /// A type or const, where it is written.

@@ -1,6 +1,6 @@
 //! A lowered crate, and the interface to the crates upstream of it.
 
-use lazuli_ir::{CrateId, DefId, Head, ImplId, Name, Program, TraitId, Ty, TyKind};
+use lazuli_ir::{ClosureId, CrateId, DefId, Head, ImplId, Name, Program, TraitId, Ty, TyKind};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -87,6 +87,10 @@ pub trait Library: Send + Sync {
     fn lang_item(&self, name: &str) -> Option<DefId>;
     /// See [`CrateIndex::known_items`].
     fn known_item(&self, name: &str) -> Option<DefId>;
+    /// The types that an upstream `async` block holds across its `await`s, if they were inferred.
+    fn coroutine_witness(&self, _program: &Program, _id: ClosureId) -> Option<Vec<Ty>> {
+        None
+    }
 }
 
 /// What the inherent impls of a type are filed under: its head, or its trait's for a `dyn` type.

@@ -8,4 +8,4 @@ mod oracle;
 
 pub use case::Case;
 pub use observe::verify;
-pub use oracle::confirm;
+pub use oracle::{Errors, SOLVERS, compile, confirm};

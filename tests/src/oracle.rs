@@ -7,6 +7,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
+use lazuli_frontend::Options;
 use lazuli_hir::Edition;
 use serde_json::Value;
 use wait_timeout::ChildExt;
@@ -15,9 +16,11 @@ use crate::case::{Agreement, Case, Question};
 
 /// Some cases are there because rustc does not finish them.
 const PATIENCE: Duration = Duration::from_secs(15);
-const SOLVERS: [&[&str]; 2] = [&[], &["+nightly", "-Znext-solver=globally"]];
+/// The arguments that choose each of rustc's solvers.
+pub const SOLVERS: [&[&str]; 2] = [&[], &["+nightly", "-Znext-solver=globally"]];
 
-type Errors = BTreeSet<(usize, String)>;
+/// The line and the code of each error; `error` stands for no code.
+pub type Errors = BTreeSet<(usize, String)>;
 
 /// Fails unless stable rustc, or nightly's next solver, gives the errors that the case expects
 /// of the eager strategy. A goal that can be written as a where-clause is put to rustc as one.
@@ -37,7 +40,7 @@ pub fn confirm(case: &Case) -> Result<()> {
     }
     let mut seen = Vec::new();
     for solver in SOLVERS {
-        let Some(errors) = compile(case, &lines.join("\n"), solver)? else { continue };
+        let Some(errors) = compile(&case.options, &lines.join("\n"), solver)? else { continue };
         let name = |(line, code)| {
             (line, if goals.iter().any(|goal| goal.line == line) { "no".to_owned() } else { code })
         };
@@ -71,15 +74,15 @@ fn is_where_clause(case: &Case, goal: &Question) -> bool {
 }
 
 /// The errors in `text`, or `None` if rustc does not finish.
-fn compile(case: &Case, text: &str, solver: &[&str]) -> Result<Option<Errors>> {
+pub fn compile(options: &Options, text: &str, solver: &[&str]) -> Result<Option<Errors>> {
     let folder = tempfile::tempdir()?;
     let (root, log) = (folder.path().join("case.rs"), folder.path().join("errors.json"));
     std::fs::write(&root, text)?;
     let mut externs = Vec::new();
-    let upstream = case.options.externs.iter().map(|(name, file)| (name.as_str(), file.as_path()));
+    let upstream = options.externs.iter().map(|(name, file)| (name.as_str(), file.as_path()));
     for (name, file) in upstream.chain([("case", root.as_path())]) {
         let output = folder.path().join(format!("lib{name}.rmeta"));
-        let mut command = rustc(solver, case.options.edition, name, file, &output);
+        let mut command = rustc(solver, options.edition, name, file, &output);
         let mut child = command
             .arg("-L")
             .arg(folder.path())

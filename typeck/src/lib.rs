@@ -18,7 +18,7 @@ pub mod report;
 pub mod typed;
 
 pub use body::Bodies;
-pub use check::check_items;
+pub use check::{check_items, unconstrained_const};
 pub use context::Cx;
 pub use host::Checker;
 pub use parallel::map_in_order;

@@ -18,6 +18,8 @@ pub(super) enum Elision {
     Missing,
     /// It is not allowed even as `&T` or `'_`: E0637.
     Forbidden,
+    /// The same in the value of an impl's associated type, where `&T` has an error of its own.
+    InAssocType,
     /// The parameter that was made for it: in an impl's header, or an `async fn`'s `impl Trait`.
     Declared,
     /// It is unstable, as in other functions' `impl Trait` arguments.

@@ -5,6 +5,7 @@ use lazuli_ir::{DefId, Lang, Name, TraitId};
 use lazuli_syntax::SyntaxKind::*;
 use lazuli_syntax::{Attr, Node};
 
+use super::Mode;
 use super::lowerer::Lowerer;
 
 impl<'a> Lowerer<'a> {
@@ -100,6 +101,9 @@ impl<'a> Lowerer<'a> {
             ItemKind::Fn | ItemKind::AssocFn => attrs.set(Attrs::CONST, node.has(CONST_KW)),
             ItemKind::AssocType | ItemKind::AssocConst => {
                 attrs.set(Attrs::HAS_DEFAULT, node.has(EQ))
+            }
+            ItemKind::Impl if self.mode != Mode::Upstream => {
+                attrs.set(Attrs::EXPANDED, node.is_from_macro())
             }
             ItemKind::TypeAlias => {
                 attrs.set(Attrs::LAZY_ALIAS, self.has_feature("lazy_type_alias"))

@@ -5,8 +5,11 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use indexmap::{IndexMap, IndexSet};
-use lazuli_hir::{CrateIndex, Diagnostic, Facts, Item, ItemKind, WrittenTerm};
-use lazuli_ir::{Clause, CrateId, DefId, ImplId, Name, Program, Span, Term, TraitId, with_stack};
+use lazuli_hir::{CrateIndex, Diagnostic, Facts, Item, ItemKind, Level, WrittenTerm};
+use lazuli_ir::{
+    AliasId, Clause, CrateId, DefId, ImplId, Name, Program, Span, Term, TraitId, with_stack,
+};
+use lazuli_syntax::limits::MAX_NESTING;
 use lazuli_syntax::{Crate, Node, ScopeId};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
@@ -51,6 +54,8 @@ pub(super) struct Lowerer<'a> {
     pub impls: Vec<ImplId>,
     pub index: Cow<'a, CrateIndex>,
     pub anon_consts: VecDeque<AnonConst<'a>>,
+    /// For each function that a generic const expression calls, the const that stands for its calls.
+    pub calls: FxHashMap<DefId, AliasId>,
     /// The impls that have a const of each name.
     pub impl_consts: FxHashMap<Name, Vec<DefId>>,
 
@@ -65,6 +70,8 @@ pub(super) struct Lowerer<'a> {
     pub cyclic_bounds: FxHashSet<Node<'a>>,
     /// What has been lowered so far of each item that is not yet defined.
     pub written_terms: FxHashMap<DefId, Vec<WrittenTerm>>,
+    /// How often a query has needed itself.
+    pub cycles: usize,
     /// The queries under way, each with the place that asked it.
     active: IndexMap<Query<'a>, Span, FxBuildHasher>,
 }
@@ -92,6 +99,7 @@ impl<'a> Lowerer<'a> {
             impls: Vec::new(),
             index: Cow::default(),
             anon_consts: VecDeque::new(),
+            calls: FxHashMap::default(),
             impl_consts: FxHashMap::default(),
             generics: FxHashMap::default(),
             terms: FxHashMap::default(),
@@ -101,6 +109,7 @@ impl<'a> Lowerer<'a> {
             traits_in_scope: FxHashMap::default(),
             cyclic_bounds: FxHashSet::default(),
             written_terms: FxHashMap::default(),
+            cycles: 0,
             active: IndexMap::default(),
         }
     }
@@ -176,12 +185,25 @@ impl<'a> Lowerer<'a> {
             let error =
                 steps.take(8).fold(error, |error, step| error.secondary(step, "which needs this"));
             self.report(error);
+            self.cycles += 1;
+            return None;
+        }
+        if self.active.len() > MAX_NESTING {
+            self.report_too_deep(at);
             return None;
         }
         self.active.insert(query, at);
         let result = with_stack(|| compute(self));
         self.active.pop();
         Some(result)
+    }
+
+    /// Refuses types that nest too deeply by way of other items. Once is enough.
+    pub fn report_too_deep(&mut self, at: Span) {
+        if self.diagnostics.last().is_none_or(|last| last.level != Level::Limit) {
+            let message = format!("aliases and bounds may nest at most {MAX_NESTING} deep");
+            self.report(Diagnostic::limit(at, message));
+        }
     }
 
     /// The error for a cycle met when `doing` something to an item. [`Lowerer::run`] places it.

@@ -13,6 +13,7 @@ mod item;
 mod late_bound;
 mod lowerer;
 mod queries;
+mod repr;
 mod tree;
 mod types;
 mod validate;

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use lazuli_hir::Diagnostic;
+use lazuli_hir::{Diagnostic, ItemKind};
 use lazuli_ir::*;
 use lazuli_syntax::Node;
 use lazuli_syntax::SyntaxKind::*;
@@ -25,8 +25,12 @@ impl<'a> Lowerer<'a> {
         if let Some(&known) = self.terms.get(&node) {
             return Some(known);
         }
-        let term =
+        let mut term =
             self.run(Query::Term(node), at, describe, |this| this.within(generics, lower))?;
+        if usize::from(self.program.node(term).height) > lazuli_syntax::limits::MAX_NESTING {
+            self.report_too_deep(node.span());
+            term = Ty::ERROR.term();
+        }
         self.terms.insert(node, term);
         Some(term)
     }
@@ -60,6 +64,21 @@ impl<'a> Lowerer<'a> {
         })
     }
 
+    /// A type with the lazy type aliases at its head replaced by their values.
+    pub(super) fn expand_head(&mut self, mut ty: Ty) -> Ty {
+        for _ in 0..lazuli_syntax::limits::DEFAULT_RECURSION_LIMIT {
+            match self.program.head(ty) {
+                Head::Alias(_, id, _) if self.item(id).kind == ItemKind::TypeAlias => {
+                    ty = self
+                        .program
+                        .instantiate(self.alias_value(id.0, Span::NONE), self.program.args(ty));
+                }
+                _ => break,
+            }
+        }
+        ty
+    }
+
     /// The type of a const item.
     pub(super) fn const_type(&mut self, def: DefId, at: Span) -> Ty {
         let Some(node) = self.source(def) else {
@@ -71,7 +90,11 @@ impl<'a> Lowerer<'a> {
             at,
             |this| this.cycle("computing type of", def),
             |cx, ty| {
-                cx.position.elision = Elision::To(Region::STATIC);
+                // An impl's const has only a lint for this.
+                let has_lifetimes = cx.generics.find(|param| param.sort == Sort::Region).is_some();
+                if !has_lifetimes || cx.enclosing_trait().is_none() {
+                    cx.position.elision = Elision::To(Region::STATIC);
+                }
                 cx.in_place("const types", |cx| cx.ty(ty))
             },
         )

@@ -24,6 +24,7 @@ impl<'a> Lowerer<'a> {
         let node = self.krate.node(item.node);
         let container = self.container(item);
         self.validate_attrs(node);
+        self.validate_repr(node);
         self.validate_generics(node, container);
         self.validate_qualifiers(node, container);
         match node.kind() {
@@ -265,7 +266,14 @@ impl<'a> Lowerer<'a> {
                 "inherent associated types are unstable",
             );
         }
-        if container == Container::Module && !self.has_feature("lazy_type_alias") {
+        if container == Container::Module && self.has_feature("lazy_type_alias") {
+            let mut leading = node.elements().take_while(|part| part.kind() != EQ);
+            self.forbid(
+                leading.find(|part| part.kind() == WHERE_CLAUSE),
+                None,
+                "where clauses are not allowed before the type for type aliases",
+            );
+        } else if container == Container::Module {
             let trailing = node
                 .elements()
                 .skip_while(|part| part.kind() != EQ)

@@ -3,10 +3,9 @@
 use lazuli::{AdtId, AdtKind, Lang, Mutability, Ty, TyKind};
 use lazuli_hir::{Attrs, Diagnostic};
 
-use super::params;
 use super::prover::Prover;
 
-/// Fields are well-formed and sized, and every parameter is used.
+/// Fields are well-formed and sized.
 pub(super) fn check(prover: &mut Prover<'_>, id: AdtId, out: &mut Vec<Diagnostic>) {
     let (cx, adt) = (prover.cx, &prover.cx.program[id]);
     let is_packed = cx.hir.item(id).attrs.contains(Attrs::REPR_PACKED);
@@ -30,7 +29,6 @@ pub(super) fn check(prover: &mut Prover<'_>, id: AdtId, out: &mut Vec<Diagnostic
             out.push(Diagnostic::error(field.span, message).code("E0740"));
         }
     }
-    params::check_used(cx, id, out);
 }
 
 fn may_be_copy(prover: &mut Prover<'_>, ty: Ty) -> bool {

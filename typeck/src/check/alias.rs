@@ -1,9 +1,12 @@
 //! Associated types and consts, type aliases, consts and statics.
 
-use lazuli::{AliasId, AliasKind, ClauseRole, Flags, Head, Mutability, Term, TraitId, Ty};
+use lazuli::{AliasId, AliasKind, ClauseRole, DefId, Flags, Head, Mutability, Term, TraitId, Ty};
 use lazuli_hir::{Attrs, Diagnostic, ItemKind};
+use rustc_hash::FxHashSet;
 
+use super::params;
 use super::prover::Prover;
+use crate::context::Cx;
 use crate::report::words::Words;
 
 /// The type or value is well-formed, and a default meets its own bounds.
@@ -22,16 +25,9 @@ pub(super) fn check(prover: &mut Prover<'_>, id: AliasId, out: &mut Vec<Diagnost
     let Some(value) = alias.value else { return };
     prover.well_formed(value, span);
     if is_in_trait {
-        require_bounds(prover, id, &cx.program.identity_args(id), value, span);
-    } else if item.kind == ItemKind::AssocType && !cx.has_feature("inherent_associated_types") {
-        let parent = item.parent.map(|parent| &cx.program[lazuli::ImplId(parent)]);
-        if parent.is_some_and(|header| header.trait_ref.is_none() && !cx.has_error(header.self_ty))
-        {
-            out.push(
-                Diagnostic::error(cx.span(id), "inherent associated types are unstable")
-                    .code("E0658"),
-            );
-        }
+        require_bounds(prover, id, &cx.program.identity_args(id));
+    } else if item.kind == ItemKind::TypeAlias {
+        params::check_used_in_alias(cx, id, out);
     }
 }
 
@@ -44,25 +40,55 @@ pub(super) fn check_declared_bounds(prover: &mut Prover<'_>, id: AliasId) {
     }
 }
 
-/// `value` meets the bounds that a trait declares for its associated type `id` at `args`.
-pub(super) fn require_bounds(
-    prover: &mut Prover<'_>,
-    id: AliasId,
-    args: &[Term],
-    value: Term,
-    span: lazuli::Span,
-) {
-    let (cx, program) = (prover.cx, prover.cx.program);
-    let alias = program.mk_alias(id, args).term();
-    for bound in &program[id].bounds {
-        let declared = program.instantiate(bound.predicate, args);
-        // A `default` value is not what the alias normalizes to, so it is put in by hand.
-        let goal = program.replace(declared, Flags::UNTRIED, |term, head| {
-            (matches!(head, Head::Alias(..)) && term == alias).then_some(value)
-        });
-        let words = Words::new(cx, Some(id.0));
-        prover.require_as(goal, span, move |error| words.required_by_clause(error, id.0, *bound));
+/// The value of the prover's item meets the bounds of the trait's associated type `id` at `args`.
+pub(super) fn require_bounds(prover: &mut Prover<'_>, id: AliasId, args: &[Term]) {
+    let (cx, program, def) = (prover.cx, prover.cx.program, prover.def);
+    let (words, span) = (Words::new(cx, Some(id.0)), cx.hir.written(def).ty);
+    for &bound in &program[id].bounds {
+        let goal =
+            with_value(cx, program.instantiate(bound.predicate, args).term(), (id, args), def);
+        // What the bound implies is proved too, or impls could vouch for one another.
+        let holds = prover.infer.may_hold(goal.as_predicate());
+        let goals = lazuli::elaborate(program, [goal.as_predicate()]).into_iter();
+        let is_wanted = |&(index, goal): &(usize, _)| {
+            index == 0 || (holds && program.head(goal) != Head::Outlives)
+        };
+        for (_, goal) in goals.enumerate().filter(is_wanted) {
+            prover
+                .require_as(goal, span, move |error| words.required_by_clause(error, id.0, bound));
+        }
     }
+}
+
+/// Puts the value of `item` in for an associated type, whatever that type's own arguments are.
+/// Normalizing would not, if the value is a default.
+fn with_value(cx: Cx<'_>, term: Term, (id, args): (AliasId, &[Term]), item: DefId) -> Term {
+    let program = cx.program;
+    let own = program.decl(id).params.len();
+    program.replace(term, Flags::UNTRIED, |part, head| {
+        let part = program
+            .args(part)
+            .strip_prefix(&args[..args.len() - own])
+            .filter(|_| head.def() == Some(id.0))?;
+        let mut item_args = program.identity_args(item);
+        item_args.truncate(item_args.len() - own);
+        item_args.extend(part.iter().map(|&arg| with_value(cx, arg, (id, args), item)));
+        Some(program.instantiate(program[AliasId(item)].value?, &item_args))
+    })
+}
+
+/// Each `impl Trait` in a type alias or an associated type has some item that may define it.
+pub(super) fn check_opaques_are_defined(cx: Cx<'_>) -> Vec<Diagnostic> {
+    let items = || cx.hir.local.items.iter().map(|&def| cx.hir.item(def));
+    let defined: FxHashSet<_> = items().flat_map(|item| &item.defines).collect();
+    let aliases =
+        items().filter(|item| matches!(item.kind, ItemKind::TypeAlias | ItemKind::AssocType));
+    let undefined = aliases.flat_map(|item| &item.opaques).filter(|id| !defined.contains(id));
+    let help =
+        "use it in an item of the same impl, or in one that is marked `#[define_opaque(..)]`";
+    undefined
+        .map(|&id| Diagnostic::error(cx.span(id), "unconstrained opaque type").help(help))
+        .collect()
 }
 
 /// A static's type is well-formed and sized, and may be shared between threads.

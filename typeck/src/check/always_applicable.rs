@@ -1,32 +1,15 @@
 //! Impls that must apply to every instance of their type: `Drop`, and negative impls of auto traits.
 
 use itertools::Itertools;
-use lazuli::{AdtId, Head, ImplId, Lang, Polarity, Term, TraitId, TyKind};
+use lazuli::{Head, ImplId, TyKind};
 use lazuli_hir::Diagnostic;
 
 use super::prover::Prover;
 use crate::context::Cx;
 
-pub(super) fn check(cx: Cx<'_>, id: ImplId, trait_id: TraitId, out: &mut Vec<Diagnostic>) {
-    let name = match cx.program[id].polarity {
-        Polarity::Negative if cx.program[trait_id].is_auto => format!("!{}", cx.name(trait_id)),
-        _ if cx.program.decl(trait_id).lang == Some(Lang::Drop) => cx.name(trait_id).to_owned(),
-        _ => return,
-    };
-    if let TyKind::Adt(adt, args) = cx.program.kind(cx.program[id].self_ty) {
-        check_instances(cx, id, adt, args, &name, out);
-    }
-}
-
-/// The impl applies to every well-formed instance of the ADT.
-fn check_instances(
-    cx: Cx<'_>,
-    id: ImplId,
-    adt: AdtId,
-    args: &[Term],
-    name: &str,
-    out: &mut Vec<Diagnostic>,
-) {
+/// The impl, of the trait with this name, applies to every well-formed instance of its ADT.
+pub(super) fn check(cx: Cx<'_>, id: ImplId, name: &str, out: &mut Vec<Diagnostic>) {
+    let TyKind::Adt(adt, args) = cx.program.kind(cx.program[id].self_ty) else { return };
     let program = cx.program;
     let special = args.iter().find(|&&arg| !matches!(program.head(arg), Head::Param(..)));
     if let Some(&arg) = special.or_else(|| args.iter().duplicates().next()) {

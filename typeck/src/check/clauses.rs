@@ -1,8 +1,8 @@
 //! An item's own parameters and where-clauses.
 
 use lazuli::{
-    Clause, ClauseId, ClauseRole, DefId, Env, Flags, Head, Param, ParamKind, Predicate, Sort,
-    Terms, Ty, TyKind,
+    Clause, ClauseId, ClauseRole, DefId, Env, Flags, Head, ParamKind, Predicate, Sort, Span, Terms,
+    Ty, TyKind,
 };
 use lazuli_hir::Diagnostic;
 
@@ -15,7 +15,13 @@ pub(super) fn check(prover: &mut Prover<'_>, out: &mut Vec<Diagnostic>) {
     let decl = cx.program.decl(def);
     for param in &decl.params {
         if let ParamKind::Const(ty) = param.kind {
-            check_const_param(prover, param, ty, out);
+            let written = cx
+                .hir
+                .written(def)
+                .terms
+                .iter()
+                .rfind(|it| it.term == ty.term() && param.span.contains(it.span));
+            check_const_param(prover, written.map_or(param.span, |it| it.span), ty, out);
         }
     }
     if decl.params.iter().any(|param| param.default.is_some()) {
@@ -29,12 +35,12 @@ pub(super) fn check(prover: &mut Prover<'_>, out: &mut Vec<Diagnostic>) {
     }
 }
 
-fn check_const_param(prover: &mut Prover<'_>, param: &Param, ty: Ty, out: &mut Vec<Diagnostic>) {
+fn check_const_param(prover: &mut Prover<'_>, span: Span, ty: Ty, out: &mut Vec<Diagnostic>) {
     let cx = prover.cx;
     if cx.has_feature("adt_const_params") || cx.has_feature("unsized_const_params") {
         let Some(marker) = cx.hir.lang_item("const_param_ty") else { return };
         let bound = cx.program.mk_trait(lazuli::TraitId(marker), &[ty.term()]);
-        return prover.require_as(bound, param.span, |error| error.code("E0741"));
+        return prover.require_as(bound, span, |error| error.code("E0741"));
     }
     let normal = cx.solver.normalize(prover.infer.env(), ty).unwrap_or(Ty::ERROR);
     let is_allowed =
@@ -43,8 +49,7 @@ fn check_const_param(prover: &mut Prover<'_>, param: &Param, ty: Ty, out: &mut V
         let message =
             format!("`{}` is forbidden as the type of a const parameter", cx.show(prover.def, ty));
         out.push(
-            Diagnostic::error(param.span, message)
-                .note("only integers, `bool` and `char` are allowed"),
+            Diagnostic::error(span, message).note("only integers, `bool` and `char` are allowed"),
         );
     }
 }
@@ -102,7 +107,11 @@ fn check_global_bounds(cx: Cx<'_>, def: DefId, out: &mut Vec<Diagnostic>) {
     let (clauses, quantified) =
         (cx.program.decl(def).clauses.iter(), &cx.hir.written(def).quantified);
     let mut global = clauses
-        .filter(|clause| is_global(clause.predicate) && !quantified.contains(&clause.span))
+        .filter(|clause| {
+            clause.role != ClauseRole::Implicit
+                && is_global(clause.predicate)
+                && !quantified.contains(&clause.span)
+        })
         .peekable();
     if global.peek().is_none() {
         return;

@@ -7,18 +7,17 @@ use lazuli::{
 };
 use lazuli_hir::{Attrs, Diagnostic};
 
-use super::always_applicable;
 use super::prover::Prover;
+use super::{always_applicable, specialization};
 use crate::context::Cx;
 
-/// The header is well-formed and meets the trait's clauses, and no item is missing.
-pub(super) fn check(prover: &mut Prover<'_>, id: ImplId, out: &mut Vec<Diagnostic>) {
-    let (cx, header) = (prover.cx, &prover.cx.program[id]);
-    let Some(trait_ref) = header.trait_ref else {
-        prover.well_formed(header.self_ty, cx.hir.written(id).ty);
-        return;
-    };
-    always_applicable::check(cx, id, cx.program.trait_of(trait_ref), out);
+/// No item is missing, and none overrides what it may not.
+pub(super) fn check_members(cx: Cx<'_>, id: ImplId, out: &mut Vec<Diagnostic>) {
+    let header = &cx.program[id];
+    let Some(trait_ref) = header.trait_ref.filter(|&it| !cx.has_error(it)) else { return };
+    if cx.program.decl(cx.program.trait_of(trait_ref)).lang == Some(Lang::Drop) {
+        always_applicable::check(cx, id, "Drop", out);
+    }
     if header.polarity == Polarity::Negative {
         if let Some(item) = header.items.first() {
             out.push(
@@ -37,15 +36,37 @@ pub(super) fn check(prover: &mut Prover<'_>, id: ImplId, out: &mut Vec<Diagnosti
     if header.is_default && cx.program[cx.program.trait_of(trait_ref)].is_auto {
         out.push(Diagnostic::error(cx.span(id), "impls of auto traits cannot be default"));
     }
-    check_header(prover, id, trait_ref);
     let ancestors = if header.may_specialize { cx.solver.ancestors(id) } else { Vec::new() };
-    check_overrides(cx, id, &ancestors, out);
+    specialization::check(cx, id, &ancestors, out);
     if !header.is_default {
-        check_complete(prover, id, trait_ref, &ancestors, out);
+        check_complete(cx, id, trait_ref, &ancestors, out);
     }
 }
 
-fn check_header(prover: &mut Prover<'_>, id: ImplId, trait_ref: TraitRef) {
+/// Whether this is an item of a trait impl that the trait does not have.
+pub(super) fn is_stray(cx: Cx<'_>, def: DefId) -> bool {
+    cx.program.decl(def).parent.is_some_and(|parent| match &cx.program.decl(parent).kind {
+        DeclKind::Impl(header) => {
+            header.trait_ref.is_some()
+                && header.items.iter().any(|item| item.trait_item.is_none() && item.def == def)
+        }
+        _ => false,
+    })
+}
+
+/// The header is well-formed and meets the trait's clauses.
+pub(super) fn check_header(prover: &mut Prover<'_>, id: ImplId) {
+    let (cx, header) = (prover.cx, &prover.cx.program[id]);
+    match header.trait_ref {
+        None => _ = prover.well_formed(header.self_ty, cx.hir.written(id).ty),
+        Some(trait_ref) if header.polarity == Polarity::Positive => {
+            check_trait_ref(prover, id, trait_ref)
+        }
+        Some(_) => {}
+    }
+}
+
+fn check_trait_ref(prover: &mut Prover<'_>, id: ImplId, trait_ref: TraitRef) {
     let (cx, program, written) = (prover.cx, prover.cx.program, prover.cx.hir.written(id));
     let mut args = lazuli::Terms::from_slice(program.args(trait_ref));
     for (index, arg) in args.iter_mut().enumerate() {
@@ -56,21 +77,32 @@ fn check_header(prover: &mut Prover<'_>, id: ImplId, trait_ref: TraitRef) {
     let mut direct = Vec::new();
     for (index, clause) in program.decl(trait_id).clauses.iter().enumerate() {
         let goal = program.instantiate(clause.predicate, &args);
-        prover.require(
-            goal,
-            place(goal),
-            Some(ClauseId { owner: trait_id.0, index: index as u32 }),
-        );
+        let clause_id = Some(ClauseId { owner: trait_id.0, index: index as u32 });
+        parts(cx, goal).into_iter().for_each(|part| prover.require(part, place(goal), clause_id));
         direct.extend((clause.role != ClauseRole::Implicit).then_some(goal));
     }
     // What those clauses imply is proved too, or impls could vouch for one another.
     if !direct.is_empty() && direct.iter().all(|&goal| prover.infer.may_hold(goal)) {
         for implied in lazuli::elaborate(program, direct.iter().copied()) {
             if !direct.contains(&implied) {
-                prover.require(implied, place(implied), None);
+                parts(cx, implied)
+                    .into_iter()
+                    .for_each(|part| prover.require(part, place(implied), None));
             }
         }
     }
+}
+
+/// An outlives bound on a type, as bounds on the lifetimes and parameters in it. That decides
+/// rustc's code.
+fn parts(cx: Cx<'_>, goal: Predicate) -> Vec<Predicate> {
+    let PredicateKind::Outlives(longer, shorter) = cx.program.predicate_kind(goal) else {
+        return vec![goal];
+    };
+    lazuli::components(cx.program, longer)
+        .into_iter()
+        .map(|part| cx.program.mk_outlives(part, shorter))
+        .collect()
 }
 
 /// The part of an impl that a goal from its trait is about: an associated type, or the header.
@@ -93,44 +125,21 @@ fn place_in_impl(cx: Cx<'_>, id: ImplId, self_ty: lazuli::Ty, goal: Predicate) -
     }
 }
 
-/// A specializing impl overrides only what the impls above it mark `default`.
-fn check_overrides(cx: Cx<'_>, id: ImplId, ancestors: &[ImplId], out: &mut Vec<Diagnostic>) {
-    for item in cx.program[id].items.iter().filter(|_| !ancestors.is_empty()) {
-        let Some(trait_item) = item.trait_item else { continue };
-        // An impl that leaves the item out makes it final, unless it is a `default impl`.
-        let decider = ancestors.iter().find_map(|&ancestor| {
-            let header = &cx.program[ancestor];
-            match header.item(trait_item) {
-                Some(above) => Some((ancestor, above.is_default || header.is_default)),
-                None => (!header.is_default).then_some((ancestor, false)),
-            }
-        });
-        if let Some((ancestor, false)) = decider {
-            let name = cx.name(item.def);
-            let message = format!(
-                "`{name}` specializes an item of a parent impl that is not marked `default`"
-            );
-            let error = Diagnostic::error(cx.span(item.def), message).code("E0520");
-            out.push(error.secondary(cx.span(ancestor), "the parent impl"));
-        }
-    }
-}
-
 fn check_complete(
-    prover: &mut Prover<'_>,
+    cx: Cx<'_>,
     id: ImplId,
     trait_ref: TraitRef,
     ancestors: &[ImplId],
     out: &mut Vec<Diagnostic>,
 ) {
-    let (cx, program) = (prover.cx, prover.cx.program);
+    let program = cx.program;
     let members = &cx.hir.item(program.trait_of(trait_ref)).members;
     let is_defined =
         |def: DefId| [id].iter().chain(ancestors).any(|&one| program[one].item(def).is_some());
     let missing = members
         .iter()
         .filter(|member| !is_defined(member.def) && !has_default(cx, member.def))
-        .filter(|member| !is_unusable(prover, id, member.def))
+        .filter(|member| !is_unusable(cx, id, member.def))
         .collect_vec();
     if missing.is_empty() {
         return;
@@ -154,8 +163,8 @@ fn has_default(cx: Cx<'_>, trait_item: DefId) -> bool {
 }
 
 /// An item that needs `Self: Sized` may be left out where the self type is certainly unsized.
-fn is_unusable(prover: &mut Prover<'_>, id: ImplId, trait_item: DefId) -> bool {
-    let (cx, program) = (prover.cx, prover.cx.program);
+fn is_unusable(cx: Cx<'_>, id: ImplId, trait_item: DefId) -> bool {
+    let program = cx.program;
     let Some(sized) = cx.lang_bound(program.mk_ty_param(0), Lang::Sized) else { return false };
     let clauses = program.decl(trait_item).clauses.iter().map(|clause| clause.predicate);
     if !lazuli::elaborate(program, clauses).contains(&sized) {
@@ -163,7 +172,7 @@ fn is_unusable(prover: &mut Prover<'_>, id: ImplId, trait_item: DefId) -> bool {
     }
     let mut tail = program[id].self_ty;
     for _ in 0..cx.solver.options().recursion_limit {
-        tail = match program.kind(cx.solver.normalize(prover.infer.env(), tail).unwrap_or(tail)) {
+        tail = match program.kind(cx.solver.normalize(cx.solver.env_of(id), tail).unwrap_or(tail)) {
             lazuli::TyKind::Str | lazuli::TyKind::Slice(_) | lazuli::TyKind::Dyn(_) => return true,
             lazuli::TyKind::Tuple(fields) if !fields.is_empty() => {
                 fields.0[fields.len() - 1].as_ty()

@@ -9,12 +9,15 @@ mod compare;
 mod function;
 mod generic_consts;
 mod impls;
+mod objects;
 mod params;
 mod privacy;
 mod prover;
 mod recursion;
+mod repr;
 mod required_bounds;
-mod unsound;
+mod specialization;
+mod traits;
 
 use lazuli::{AdtId, AliasId, DeclKind, DefId, FnId, ImplId, TraitId};
 use lazuli_hir::{Attrs, Diagnostic, ItemKind};
@@ -24,6 +27,7 @@ use crate::context::Cx;
 use crate::parallel::map_in_order;
 use crate::report;
 pub(crate) use compare::return_type;
+pub use generic_consts::unconstrained_const;
 use prover::Prover;
 
 /// Checks every item of the local crate.
@@ -33,6 +37,8 @@ pub fn check_items(cx: Cx<'_>) -> Vec<Diagnostic> {
     let broken = Broken { infinite, incoherent };
     let found = map_in_order(&cx.hir.local.items, |&def| check_item(cx, def, &broken));
     diagnostics.extend(conflicts.into_iter().chain(found.into_iter().flatten()));
+    diagnostics.extend(traits::check_implied_bounds(cx));
+    diagnostics.extend(alias::check_opaques_are_defined(cx));
     diagnostics
 }
 
@@ -43,55 +49,72 @@ struct Broken {
 }
 
 impl Broken {
-    fn includes(&self, cx: Cx<'_>, def: DefId) -> bool {
-        let is_broken = |def, kind: &DeclKind| match kind {
-            DeclKind::Adt(_) => self.infinite.contains(&AdtId(def)),
-            DeclKind::Impl(header) => header
-                .trait_ref
-                .is_some_and(|trait_ref| self.incoherent.contains(&cx.program.trait_of(trait_ref))),
-            _ => false,
+    /// Whether this is an impl of an incoherent trait, or an item of that impl or that trait.
+    fn is_incoherent(&self, cx: Cx<'_>, def: DefId) -> bool {
+        let (owner, decl) = cx.program.lineage(def)[0];
+        let trait_id = match &decl.kind {
+            DeclKind::Impl(header) => header.trait_ref.map(|it| cx.program.trait_of(it)),
+            DeclKind::Trait(_) if owner != def => Some(TraitId(owner)),
+            _ => None,
         };
-        !(self.infinite.is_empty() && self.incoherent.is_empty())
-            && cx.program.lineage(def).iter().any(|&(def, decl)| is_broken(def, &decl.kind))
+        trait_id.is_some_and(|id| self.incoherent.contains(&id))
     }
 }
 
 fn check_item(cx: Cx<'_>, def: DefId, broken: &Broken) -> Vec<Diagnostic> {
     let (item, mut out) = (cx.hir.item(def), Vec::new());
-    let is_checked = match item.kind {
-        ItemKind::Module | ItemKind::Macro | ItemKind::Variant | ItemKind::Constructor => false,
-        ItemKind::AnonConst | ItemKind::Opaque => false,
-        ItemKind::TypeAlias => item.attrs.contains(Attrs::LAZY_ALIAS),
-        _ => true,
-    };
-    if !is_checked || cx.program.try_decl(def).is_none() {
-        return out;
+    match item.kind {
+        ItemKind::Module | ItemKind::Macro | ItemKind::Variant | ItemKind::Constructor => {}
+        ItemKind::AnonConst | ItemKind::Opaque => {}
+        _ if cx.program.try_decl(def).is_none() => {}
+        ItemKind::TypeAlias if !item.attrs.contains(Attrs::LAZY_ALIAS) => {
+            objects::check_self_references(cx, def, &mut out);
+        }
+        ItemKind::Impl => {
+            params::check_constrained(cx, ImplId(def), &mut out);
+            if !broken.is_incoherent(cx, def) {
+                if out.is_empty() {
+                    check_well_formed(cx, def, &mut out);
+                }
+                impls::check_members(cx, ImplId(def), &mut out);
+            }
+        }
+        ItemKind::Struct | ItemKind::Enum | ItemKind::Union => {
+            if !broken.infinite.contains(&AdtId(def)) {
+                check_well_formed(cx, def, &mut out);
+                repr::check(cx, AdtId(def), &mut out);
+            }
+            params::check_used(cx, AdtId(def), &mut out);
+        }
+        _ if broken.is_incoherent(cx, def) || impls::is_stray(cx, def) => {}
+        _ => {
+            check_well_formed(cx, def, &mut out);
+            compare::check_against_trait(cx, def, &mut out);
+        }
     }
-    if item.kind == ItemKind::Impl {
-        params::check_constrained(cx, ImplId(def), &mut out);
-    }
-    if broken.includes(cx, def) {
-        return out;
-    }
+    out
+}
+
+fn check_well_formed(cx: Cx<'_>, def: DefId, out: &mut Vec<Diagnostic>) {
     let mut prover = Prover::new(cx, def);
     match cx.program.decl(def).kind {
-        DeclKind::Adt(_) => adt::check(&mut prover, AdtId(def), &mut out),
-        DeclKind::Trait(_) => check_trait(cx, TraitId(def), &mut out),
-        DeclKind::Impl(_) => impls::check(&mut prover, ImplId(def), &mut out),
-        DeclKind::Alias(_) => alias::check(&mut prover, AliasId(def), &mut out),
-        DeclKind::Fn(_) => function::check(&mut prover, FnId(def), &mut out),
+        DeclKind::Adt(_) => adt::check(&mut prover, AdtId(def), out),
+        DeclKind::Trait(_) => traits::check(&mut prover, TraitId(def), out),
+        DeclKind::Impl(_) => impls::check_header(&mut prover, ImplId(def)),
+        DeclKind::Alias(_) => alias::check(&mut prover, AliasId(def), out),
+        DeclKind::Fn(_) => function::check(&mut prover, FnId(def), out),
         DeclKind::Static(ty, mutability) => alias::check_static(&mut prover, ty, mutability),
         DeclKind::Scope => {}
     }
-    clauses::check(&mut prover, &mut out);
-    out.extend(prover.finish());
-    if out.is_empty() {
-        check_env(cx, def, &mut out);
+    clauses::check(&mut prover, out);
+    let before = out.len();
+    check_env(cx, def, out);
+    // All that is proven in an environment that overflows is apt to overflow too.
+    if !out[before..].iter().any(report::is_overflow) {
+        out.extend(prover.finish());
     }
-    compare::check_against_trait(cx, def, &mut out);
-    generic_consts::check(cx, def, &mut out);
-    unsound::check_objects(cx, def, &mut out);
-    out
+    generic_consts::check(cx, def, out);
+    objects::check_bindings(cx, def, out);
 }
 
 /// An item's where-clauses must normalize. A failure that it inherits has been reported.
@@ -104,31 +127,4 @@ fn check_env(cx: Cx<'_>, def: DefId, out: &mut Vec<Diagnostic>) {
         let mut infer = cx.solver.infer(cx.solver.env_of(def));
         out.extend(report::all_unsolved(cx, def, &mut infer, failures));
     }
-}
-
-fn check_trait(cx: Cx<'_>, id: TraitId, out: &mut Vec<Diagnostic>) {
-    let (decl, members) = (cx.program.decl(id), &cx.hir.item(id).members);
-    if cx.program[id].is_marker {
-        let message = "marker traits cannot have associated items";
-        out.extend(
-            members.iter().map(|item| Diagnostic::error(cx.span(item.def), message).code("E0714")),
-        );
-    }
-    if cx.program[id].is_auto {
-        let mut refuse = |span, code, what| {
-            out.push(Diagnostic::error(span, format!("auto traits cannot have {what}")).code(code));
-        };
-        if decl.params.len() > 1 {
-            refuse(cx.hir.written(id).generics, "E0567", "generic parameters");
-        }
-        if let Some(bound) =
-            decl.clauses.iter().find(|clause| clause.role != lazuli::ClauseRole::Implicit)
-        {
-            refuse(bound.span, "E0568", "supertraits or bounds");
-        }
-        if let Some(item) = members.first() {
-            refuse(cx.hir.written(item.def).name, "E0380", "associated items");
-        }
-    }
-    required_bounds::check(cx, id, out);
 }

@@ -1,10 +1,10 @@
 //! Generic parameters that nothing determines: unconstrained in an impl, or unused in a type.
 
 use lazuli::{
-    AdtId, AliasId, AliasKind, DeclKind, DefId, Flags, Head, ImplId, Interned, PredicateKind,
-    Program, Sort, Term, Variance,
+    AdtId, AliasId, AliasKind, DeclKind, DefId, Flags, Head, ImplId, Interned, Param,
+    PredicateKind, Program, Sort, Term, Variance,
 };
-use lazuli_hir::Diagnostic;
+use lazuli_hir::{Attrs, Diagnostic};
 
 use crate::context::Cx;
 
@@ -45,36 +45,68 @@ pub(super) fn check_constrained(cx: Cx<'_>, id: ImplId, out: &mut Vec<Diagnostic
 
 /// Each type and lifetime parameter of an ADT has a variance, or follows from those that do.
 pub(super) fn check_used(cx: Cx<'_>, id: AdtId, out: &mut Vec<Diagnostic>) {
-    let (program, params) = (cx.program, &cx.program.decl(id).params);
-    if params.is_empty() || program[id].fields().any(|field| cx.has_error(field.ty)) {
+    let program = cx.program;
+    if program.decl(id).params.is_empty() {
         return;
     }
     let variances = cx.solver.variances(id).iter();
-    let mut known: Vec<_> = variances.map(|&variance| variance != Variance::Bivariant).collect();
-    if known.contains(&false) {
-        follow_bindings(program, id.0, None, &mut known);
+    let unused = unused_params(cx, id.0, variances.map(|&it| it != Variance::Bivariant).collect());
+    if unused.is_empty() {
+        return;
     }
-    for (index, param) in params.iter().enumerate().filter(|&(index, _)| !known[index]) {
-        let sort = param.kind.sort();
-        if sort == Sort::Const
-            || program.decl(id).clauses.iter().any(|clause| cx.has_error(clause.predicate))
-        {
-            continue;
-        }
-        let (term, name) = (program.mk_param(sort, index), &param.name);
-        let is_written = program[id].fields().any(|field| program.contains(field.ty, term));
-        let diagnostic = if is_written && sort == Sort::Ty && is_recursive(cx, id) {
-            Diagnostic::error(param.span, format!("parameter `{name}` is only used recursively"))
-        } else {
-            let message = format!("{} parameter `{name}` is never used", noun(sort));
-            Diagnostic::error(param.span, message).code("E0392")
-        };
-        out.push(diagnostic.help("remove it, use it in a field, or add a `PhantomData` field"));
+    let inner = inner_adts(cx, id);
+    if inner.iter().chain([&id]).any(|&adt| program[adt].fields().any(|it| cx.has_error(it.ty))) {
+        return;
+    }
+    for (term, param) in unused {
+        let mut uses =
+            cx.hir.written(id).terms.iter().filter(|it| program.args(it.term).contains(&term));
+        let usage = uses.find(|it| program[id].fields().any(|field| field.span.contains(it.span)));
+        out.push(match usage.filter(|_| param.kind.sort() == Sort::Ty && inner.contains(&id)) {
+            Some(usage) => Diagnostic::error(
+                usage.span,
+                format!("parameter `{}` is only used recursively", param.name),
+            )
+            .secondary(param.span, "it must be used in some other way too"),
+            None => {
+                never_used(param).help("remove it, use it in a field, or add a `PhantomData` field")
+            }
+        });
     }
 }
 
-/// Whether an ADT's fields lead back to it, behind pointers too.
-fn is_recursive(cx: Cx<'_>, id: AdtId) -> bool {
+/// The same for a lazy type alias.
+pub(super) fn check_used_in_alias(cx: Cx<'_>, id: AliasId, out: &mut Vec<Diagnostic>) {
+    let Some(value) = cx.program[id].value.filter(|&value| !cx.has_error(value)) else { return };
+    let known =
+        cx.program.identity_args(id).into_iter().map(|param| cx.program.contains(value, param));
+    out.extend(
+        unused_params(cx, id.0, known.collect()).into_iter().map(|(_, param)| never_used(param)),
+    );
+}
+
+fn unused_params(cx: Cx<'_>, def: DefId, mut known: Vec<bool>) -> Vec<(Term, &Param)> {
+    let (program, decl) = (cx.program, cx.program.decl(def));
+    let is_broken = cx.hir.item(def).attrs.contains(Attrs::BROKEN_BOUND)
+        || decl.clauses.iter().any(|clause| cx.has_error(clause.predicate));
+    if is_broken || !known.contains(&false) {
+        return Vec::new();
+    }
+    follow_bindings(program, def, None, &mut known);
+    let params = program.identity_args(def).into_iter().zip(&decl.params).zip(known);
+    params
+        .filter(|((_, param), is_known)| !is_known && param.kind.sort() != Sort::Const)
+        .map(|it| it.0)
+        .collect()
+}
+
+fn never_used(param: &Param) -> Diagnostic {
+    let message = format!("{} parameter `{}` is never used", noun(param.kind.sort()), param.name);
+    Diagnostic::error(param.span, message).code("E0392")
+}
+
+/// The local ADTs that an ADT's fields lead to, behind pointers too.
+fn inner_adts(cx: Cx<'_>, id: AdtId) -> rustc_hash::FxHashSet<AdtId> {
     let (mut seen, mut stack) = (rustc_hash::FxHashSet::default(), vec![id]);
     while let Some(adt) = stack.pop() {
         for field in cx.program[adt].fields() {
@@ -89,7 +121,7 @@ fn is_recursive(cx: Cx<'_>, id: AdtId) -> bool {
             });
         }
     }
-    seen.contains(&id)
+    seen
 }
 
 fn noun(sort: Sort) -> &'static str {

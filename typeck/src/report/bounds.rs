@@ -8,6 +8,7 @@ use lazuli_hir::{Attrs, Diagnostic};
 
 use super::words::{Words, count};
 use super::{chain, hints};
+use crate::context::Cx;
 
 /// Leads with the goal as it was written, then gives the innermost cause and the steps between.
 pub(super) fn unmet(
@@ -34,7 +35,7 @@ pub(super) fn unmet(
                 .code("E0271")
                 .label(words.expected_found(expected, found))
         }
-        PredicateKind::DynCompatible(id) => not_dyn_compatible(words, id, span),
+        PredicateKind::DynCompatible(id) => not_dyn_compatible(words.cx, id, span),
         PredicateKind::ConstHasType(value, ty) => {
             let (value, ty) = (words.quote(value), words.quote(ty));
             Diagnostic::error(span, format!("the constant {value} is not of type {ty}"))
@@ -136,7 +137,9 @@ fn unmet_call(
     Some(Diagnostic::error(span, message).code("E0631").label(label))
 }
 
-fn not_dyn_compatible(words: Words<'_>, id: TraitId, span: Span) -> Diagnostic {
+/// Says why a trait has no `dyn` type.
+pub(crate) fn not_dyn_compatible(cx: Cx<'_>, id: TraitId, span: Span) -> Diagnostic {
+    let words = Words::new(cx, None);
     let message = format!("the trait {} is not dyn compatible", words.item(id.0));
     let diagnostic = Diagnostic::error(span, message).code("E0038");
     words.cx.solver.dyn_violations(id).iter().fold(diagnostic, |diagnostic, violation| {

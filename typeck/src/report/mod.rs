@@ -13,6 +13,7 @@ use lazuli::{Answer, DefId, Infer, MaybeCause, Span, Ty, TypeError, TypeErrorKin
 use lazuli_hir::Diagnostic;
 
 use crate::context::Cx;
+pub(crate) use bounds::not_dyn_compatible;
 pub use regions::{RegionOrigin, region_error};
 use words::Words;
 
@@ -91,6 +92,27 @@ pub fn mismatch(
     let differing = cx.program.mk_list(&[error.left, error.right]);
     let differing = infer.resolve(differing.term());
     hints::hidden_impls(words, infer, differing, diagnostic)
+}
+
+/// Sorts a crate's diagnostics, and drops repeats and those that rustc holds back after others.
+pub fn in_source_order(mut all: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let has_code = |diagnostic: &Diagnostic, codes: &[&str]| {
+        diagnostic.is_error() && diagnostic.code.is_some_and(|code| codes.contains(&code))
+    };
+    // Faulty impls bring ambiguities about.
+    if all.iter().any(|one| has_code(one, &["E0119", "E0207", "E0751"])) {
+        all.retain(|one| !has_code(one, &["E0283", "E0284"]));
+    }
+    // Leaks of private types are looked for only in a crate that is otherwise right.
+    if all.iter().any(|one| one.is_error() && !has_code(one, &["E0446", "E0451"])) {
+        all.retain(|one| !has_code(one, &["E0446", "E0451"]));
+    }
+    all.sort_by_key(|one| (one.span().file, one.span().start));
+    all.into_iter().unique_by(|one| (one.primary.clone(), one.message.clone())).collect()
+}
+
+pub(crate) fn is_overflow(diagnostic: &Diagnostic) -> bool {
+    diagnostic.code == Some("E0275")
 }
 
 /// The solver stopped for a reason that is no fault of the program.

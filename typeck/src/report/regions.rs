@@ -28,7 +28,10 @@ pub fn region_error(
 ) -> Diagnostic {
     let (words, span) = (Words::new(cx, scope.into()), error.cause.span);
     let (longer, shorter) = (error.longer, error.shorter.term());
-    if [longer, shorter].iter().any(|&term| cx.program.has(term, Flags::REGION_PLACEHOLDER)) {
+    let is_placeholder = |term| cx.program.has(term, Flags::REGION_PLACEHOLDER);
+    let is_on_type = matches!(origin, RegionOrigin::TypeBound(_))
+        || cx.program.head(longer).sort() != Sort::Region;
+    if (is_placeholder(longer) || is_placeholder(shorter)) && !is_on_type {
         let diagnostic = Diagnostic::error(span, "higher-ranked lifetime error")
             .label("this is required for every lifetime, but holds only for some");
         return if origin == RegionOrigin::Subtyping {
@@ -37,7 +40,9 @@ pub fn region_error(
             diagnostic
         };
     }
-    let is_anonymous = |term| declaration(words, term).is_some_and(|param| param.name == "'_");
+    let is_anonymous = |term| {
+        is_placeholder(term) || declaration(words, term).is_some_and(|param| param.name == "'_")
+    };
     let (code, message) = match origin {
         _ if cx.program.head(longer).sort() != Sort::Region => {
             let code = match error.shorter {

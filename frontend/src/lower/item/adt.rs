@@ -1,6 +1,6 @@
 //! Structs, enums, unions and extern types, with their constructors and discriminants.
 
-use lazuli_hir::ItemKind;
+use lazuli_hir::{ItemKind, Written};
 use lazuli_ir::*;
 use lazuli_syntax::Node;
 use lazuli_syntax::SyntaxKind::*;
@@ -49,7 +49,12 @@ impl<'a> Cx<'_, 'a> {
         {
             let ty = repr.unwrap_or(Ty::ISIZE);
             let term = self.try_const_expr(value, ty);
-            self.anon_const(value, ty, false, term);
+            let constant = self.anon_const(value, ty, false, term);
+            let discriminant = self.program.head(constant).def().map(AliasId);
+            self.lower
+                .facts
+                .written
+                .insert(def, Written { whole: node.span(), discriminant, ..Written::default() });
         }
         Some(self.variant(def, node))
     }

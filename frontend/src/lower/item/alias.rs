@@ -15,6 +15,12 @@ impl<'a> Cx<'_, 'a> {
         let def = self.generics.owner;
         let value = self.lower.alias_value(def, node.span());
         let mut signature = self.signature();
+        // The body that an alias is written in may define its opaque types.
+        let item = self.lower.item(def);
+        if let Some(owner) = item.parent.filter(|&parent| parent != item.module) {
+            let opaques = item.opaques.clone();
+            self.lower.item_mut(owner).defines.extend(opaques);
+        }
         let item = self.lower.item(def);
         // Unless the alias is lazy, its bounds serve only to resolve `T::Name`, and its opaque types.
         if !item.attrs.contains(Attrs::LAZY_ALIAS) && item.opaques.is_empty() {
@@ -43,15 +49,16 @@ impl<'a> Cx<'_, 'a> {
 
     pub(super) fn assoc_type(&mut self, node: Node<'a>) -> DeclKind {
         let mut bounds = Vec::new();
+        self.position.elision = Elision::InAssocType;
         if self.enclosing_trait().is_some() {
+            self.position.elision = Elision::Forbidden;
             let alias = self.program.mk_alias(AliasId(self.generics.owner), &self.identity_args());
             bounds = self.in_place("bounds", |cx| {
                 cx.alias_bounds(alias, node, header_span(node), Site::Declaration)
             });
             bounds.extend(self.bounds_from_trait(alias));
         }
-        (self.position.elision, self.position.impl_trait) =
-            (Elision::Forbidden, ImplTrait::Alias("impl_trait_in_assoc_type"));
+        self.position.impl_trait = ImplTrait::Alias("impl_trait_in_assoc_type");
         let value = node.has(EQ).then(|| self.opt_ty(node.after(EQ)).term());
         self.alias(None, bounds, value)
     }

@@ -5,7 +5,6 @@ use lazuli_syntax::Node;
 use lazuli_syntax::SyntaxKind::*;
 
 use super::Signature;
-use crate::lower::Mode;
 use crate::lower::cx::{Cx, Elision, ImplTrait, error_term};
 use crate::lower::generics::{Origin, ParamInfo};
 use crate::lower::tree::Parts;
@@ -28,8 +27,17 @@ impl<'a> Cx<'_, 'a> {
             match generics.own.iter().position(|param| Some(param.name.as_str()) == name) {
                 Some(own) if generics.own[own].origin == Origin::SelfType => {}
                 Some(own) => {
-                    is_lifted[own] |=
-                        self.where_predicate(predicate, Site::Declaration, &mut written)
+                    let lifts = self.where_predicate(predicate, Site::Declaration, &mut written);
+                    if lifts
+                        && std::mem::replace(&mut is_lifted[own], true)
+                        && predicate.bounds().any(|it| it.has(QUESTION))
+                    {
+                        self.error(
+                            generics.own[own].span,
+                            "E0203",
+                            "duplicate relaxed `Sized` bounds",
+                        );
+                    }
                 }
                 None => _ = self.where_predicate(predicate, Site::Other, &mut written),
             }
@@ -214,22 +222,6 @@ impl<'a> Cx<'_, 'a> {
                 "the type of const parameters must not depend on other generic parameters",
             );
             return Ty::ERROR;
-        }
-        let is_allowed = match self.program.head(ty) {
-            Head::Scalar(scalar) => !scalar.is_float(),
-            Head::Alias(..) | Head::Error(_) => true,
-            _ => ["adt_const_params", "unsized_const_params"]
-                .iter()
-                .any(|feature| self.lower.has_feature(feature)),
-        };
-        if !is_allowed && self.lower.mode != Mode::Upstream {
-            self.reject(
-                node.span(),
-                format!(
-                    "`{}` is forbidden as the type of a const generic parameter",
-                    node.source()
-                ),
-            );
         }
         ty
     }

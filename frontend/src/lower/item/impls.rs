@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::Signature;
 use crate::lower::cx::Cx;
 use crate::lower::queries::impl_header;
+use crate::lower::types::clause;
 
 impl<'a> Cx<'_, 'a> {
     pub(super) fn impl_decl(
@@ -21,7 +22,11 @@ impl<'a> Cx<'_, 'a> {
         written.ty = header.1.map_or(Span::NONE, Node::span);
         let mut self_ty = self.lower.impl_self_ty(def, written.ty);
         let trait_ref = self.lower.impl_trait_ref(def, written.trait_ref);
-        let signature = self.signature();
+        let mut signature = self.signature();
+        // A `default impl` serves only the types for which another impl completes it.
+        let completed =
+            trait_ref.filter(|_| node.has(DEFAULT_KW)).map(|it| clause(it, written.trait_ref));
+        signature.clauses.extend(completed.map(|it| Clause { role: ClauseRole::Implicit, ..it }));
         let members = self.lower.declare_members(def);
         let dangling = self
             .generics
@@ -35,7 +40,7 @@ impl<'a> Cx<'_, 'a> {
         } else if header.0.is_some() {
             self_ty = Ty::ERROR;
             self.lower.unresolved.extend(members.iter().map(|member| member.def).chain([def]));
-        } else if let Some(key) = inherent_key(self.program, self_ty) {
+        } else if let Some(key) = inherent_key(self.program, self.lower.expand_head(self_ty)) {
             self.lower.index.to_mut().inherent_impls.entry(key).or_default().push(ImplId(def));
         }
 

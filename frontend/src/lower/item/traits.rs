@@ -1,7 +1,7 @@
 //! Traits and trait aliases.
 
 use lazuli_hir::ItemKind;
-use lazuli_ir::{DeclKind, TraitDecl, TraitId};
+use lazuli_ir::{ClauseRole, DeclKind, TraitDecl, TraitId};
 use lazuli_syntax::Node;
 use lazuli_syntax::SyntaxKind::*;
 
@@ -13,6 +13,12 @@ impl<'a> Cx<'_, 'a> {
         let def = self.generics.owner;
         let supertraits = self.lower.supertrait_clauses(TraitId(def), node.span());
         let mut signature = self.signature();
+        if node.has(EQ) {
+            // An alias stands for all its where-clauses.
+            let written =
+                signature.clauses.iter_mut().filter(|clause| clause.role == ClauseRole::Written);
+            written.for_each(|clause| clause.role = ClauseRole::Supertrait);
+        }
         signature.clauses.splice(..0, supertraits.iter().copied());
 
         self.lower.trait_clauses.clone_from(&signature.clauses);

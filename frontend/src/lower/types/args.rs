@@ -92,7 +92,13 @@ impl<'a> Cx<'_, 'a> {
                 (_, Origin::Anonymous) => self.placeholder(param.sort, span),
                 _ => match inputs.take().map(Ok).or_else(|| others.next().copied().map(Err)) {
                     Some(Ok(inputs)) => inputs.term(),
-                    Some(Err(arg)) => self.arg(&generics, own, arg, &args),
+                    Some(Err(arg)) if others_fit || omitted == Omitted::Inferred => {
+                        self.arg(&generics, own, arg, &args)
+                    }
+                    Some(Err(arg)) => {
+                        self.check_arg(arg);
+                        error_term(param.sort)
+                    }
                     None if infers => self.placeholder(param.sort, span),
                     None if param.has_default && others_fit => {
                         let default = self.lower.param_default(&generics, own, span);
@@ -155,8 +161,9 @@ impl<'a> Cx<'_, 'a> {
         if given == expected {
             return true;
         }
-        // An associated type's lifetimes cannot be elided.
-        if given == 0 && (omitted == Omitted::Inferred || generics.parent.is_none()) {
+        // The lifetimes of an associated type, or of a trait written as `Tr(..)`, cannot be elided.
+        let may_elide = generics.parent.is_none() && written.inputs.is_none();
+        if given == 0 && (omitted == Omitted::Inferred || may_elide) {
             return true;
         }
         let has_late_bound = omitted == Omitted::Inferred

@@ -8,10 +8,12 @@ use indexmap::IndexSet;
 use lazuli_hir::{Diagnostic, ItemKind};
 use lazuli_ir::*;
 use lazuli_syntax::Node;
+use lazuli_syntax::SyntaxKind::*;
 use rustc_hash::FxBuildHasher;
 
 use super::args::Omitted;
 use super::path::Root;
+use crate::lower::Mode;
 use crate::lower::cx::{Cx, Elision, Placeholders};
 use crate::lower::generics::Generics;
 use crate::lower::lowerer::Lowerer;
@@ -64,7 +66,9 @@ impl<'a> Lowerer<'a> {
                         .map_or(Ty::ERROR.term(), Predicate::term)
                 };
                 let term = self.once(generics.clone(), bound, wanted.span, describe, lower)?;
-                found.push(Some(term).filter(|&term| term != Ty::ERROR.term())?.as_predicate());
+                found.push(
+                    Some(term).filter(|&term| !program.has(term, Flags::ERROR))?.as_predicate(),
+                );
             }
         }
         Some(found)
@@ -102,7 +106,8 @@ pub(super) fn implied_by(program: &Program, bound: Predicate, clause: Predicate)
 }
 
 impl<'a> Cx<'_, 'a> {
-    /// The trait predicate of a bound, without its constraints.
+    /// The trait predicate of a bound, without its constraints. As in rustc, their values count
+    /// towards a cycle: `T: Tr<A = T::B>` is one.
     fn bare_bound(
         &mut self,
         subject: Ty,
@@ -112,9 +117,22 @@ impl<'a> Cx<'_, 'a> {
         let (binder, path) = bound.trait_bound()?;
         self.position.elision = Elision::Forbidden;
         let ((lowered, inner), outer) = self.under(outer, |cx| {
-            cx.under(binder, |cx| cx.trait_ref(path, subject, Omitted::Defaults))
+            cx.under(binder, |cx| {
+                let lowered = cx.trait_ref(path, subject, Omitted::Defaults);
+                let has_error = cx.lower.mode != Mode::Upstream && cx.has_cyclic_value(path);
+                lowered.filter(|_| !has_error)
+            })
         });
         Some(self.for_all(&[outer, inner].concat(), lowered?.0.into()))
+    }
+
+    fn has_cyclic_value(&mut self, path: Node<'a>) -> bool {
+        let Some(segment) = path.child(PATH_SEGMENT) else { return false };
+        let constraints = segment.list(GENERIC_ARG_LIST).filter(|arg| arg.kind() == ASSOC_TYPE_ARG);
+        let values = constraints.filter_map(Parts::ty).chain(segment.return_type());
+        let cycles = self.lower.cycles;
+        values.for_each(|value| _ = self.ty(value));
+        self.lower.cycles > cycles
     }
 
     /// The traits with the wanted item that a parameter or `Self` is known to implement.
@@ -149,7 +167,7 @@ impl<'a> Cx<'_, 'a> {
     /// Whether `Self` is that of an impl that names a trait.
     pub(super) fn is_trait_impl(&self, def: DefId) -> bool {
         match self.lower.source(def) {
-            Some(node) => node.has(lazuli_syntax::SyntaxKind::FOR_KW),
+            Some(node) => node.has(FOR_KW),
             None => {
                 matches!(&self.program.decl(def).kind, DeclKind::Impl(decl) if decl.trait_ref.is_some())
             }

@@ -1,5 +1,6 @@
 //! Bounds: trait references, the constraints on their associated items, and sizedness.
 
+use itertools::Itertools;
 use lazuli_hir::{Attrs, Diagnostic, ItemKind};
 use lazuli_ir::*;
 use lazuli_syntax::Node;
@@ -50,6 +51,9 @@ impl<'a> Cx<'_, 'a> {
             } else if !self.lower.cyclic_bounds.contains(&bound) {
                 let start = clauses.len();
                 let id = self.trait_bound(subject, bound, clauses).map(|id| id.0);
+                if id.is_none() && !self.is_goal() {
+                    self.lower.item_mut(self.generics.owner).attrs |= Attrs::BROKEN_BOUND;
+                }
                 // These hold of every type that is modelled.
                 if id.is_some()
                     && [Lang::MetaSized, Lang::PointeeSized]
@@ -129,10 +133,19 @@ impl<'a> Cx<'_, 'a> {
             if let Some(elision) = elision {
                 cx.output_constraint(trait_ref, segment, elision, clauses);
             }
-            for constraint in
-                segment.list(GENERIC_ARG_LIST).filter(|arg| arg.kind() == ASSOC_TYPE_ARG)
+            let constraints =
+                segment.list(GENERIC_ARG_LIST).filter(|arg| arg.kind() == ASSOC_TYPE_ARG);
+            constraints
+                .clone()
+                .for_each(|constraint| cx.constraint(trait_ref, segment, constraint, clauses));
+            if subject == Ty::DYN_SELF
+                && let Some(again) = constraints.duplicates_by(|it| it.ident()).next()
             {
-                cx.constraint(trait_ref, segment, constraint, clauses);
+                let message = format!(
+                    "the value of the associated type `{}` is already specified",
+                    again.ident()
+                );
+                cx.error(again.span(), "E0719", message);
             }
             Some(cx.program.trait_of(trait_ref))
         })

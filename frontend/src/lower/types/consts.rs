@@ -8,6 +8,7 @@ use lazuli_syntax::{Expected, Literal, Node};
 
 use super::args::Omitted;
 use super::assoc::Wanted;
+use super::generic_consts::overly_complex;
 use super::path::{Root, TypePath};
 use crate::lower::cx::{Cx, Elision};
 use crate::lower::lowerer::AnonConst;
@@ -44,6 +45,18 @@ impl<'a> Cx<'_, 'a> {
             return param;
         }
         let Some(is_generic) = self.check_names(value, is_count) else { return Const::ERROR };
+        if is_generic
+            && !is_count
+            && let Some(part) = overly_complex(value)
+        {
+            let error = Diagnostic::error(value.span(), "overly complex generic constant");
+            self.report(
+                error
+                    .secondary(part.span(), "this is not supported")
+                    .help("move it into a `const fn`"),
+            );
+            return Const::ERROR;
+        }
         let errors = self.diagnostics.len();
         match self
             .at(|it| it.elision = Elision::To(Region::STATIC), |cx| cx.const_expr(value, expected))
@@ -197,7 +210,7 @@ impl<'a> Cx<'_, 'a> {
     }
 
     /// The term for an expression, if it has one and is of type `ty`.
-    fn const_expr(&mut self, node: Node<'a>, ty: Ty) -> Option<Const> {
+    pub(super) fn const_expr(&mut self, node: Node<'a>, ty: Ty) -> Option<Const> {
         let (term, found) = self.typed_const(node, Some(ty))?;
         (found == ty).then_some(term)
     }
@@ -209,6 +222,7 @@ impl<'a> Cx<'_, 'a> {
             BLOCK_EXPR => self.typed_const(sole_expr(node)?, hint),
             LITERAL => self.literal_const(node, hint, false),
             PATH_EXPR | PATH_TYPE => self.named_const(node.child(PATH)?),
+            CALL_EXPR => self.call_const(node),
             PREFIX_EXPR => self.unary_const(node, hint),
             BIN_EXPR => self.binary_const(node, hint),
             CAST_EXPR => {
@@ -236,7 +250,7 @@ impl<'a> Cx<'_, 'a> {
         })
     }
 
-    fn scalar(&self, ty: Ty) -> Option<Scalar> {
+    pub(super) fn scalar(&self, ty: Ty) -> Option<Scalar> {
         match self.program.head(ty) {
             Head::Scalar(scalar) => Some(scalar),
             _ => None,
@@ -445,7 +459,7 @@ impl<'a> Cx<'_, 'a> {
 }
 
 /// The expression in a block that has nothing else.
-fn sole_expr(block: Node<'_>) -> Option<Node<'_>> {
+pub(super) fn sole_expr(block: Node<'_>) -> Option<Node<'_>> {
     let mut parts = block
         .child(STMT_LIST)
         .filter(|_| block.kind() == BLOCK_EXPR && !block.has(ASYNC_KW))?

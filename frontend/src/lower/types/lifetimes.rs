@@ -62,7 +62,11 @@ impl<'a> Cx<'_, 'a> {
             span => Span { end: span.end.min(span.start + 1), ..span },
         };
         let region = match self.position.elision {
-            Elision::Forbidden => {
+            Elision::InAssocType if node.kind() != LIFETIME => {
+                self.reject(span, "missing lifetime in associated type");
+                Region::ERROR
+            }
+            Elision::Forbidden | Elision::InAssocType => {
                 let what = if node.kind() == LIFETIME {
                     "`'_`"
                 } else {
@@ -106,7 +110,7 @@ impl<'a> Cx<'_, 'a> {
             Elision::Unstable => {
                 self.error(span, "E0658", "anonymous lifetimes in `impl Trait` are unstable")
             }
-            Elision::Missing | Elision::Forbidden | Elision::Declared => {
+            Elision::Missing | Elision::Forbidden | Elision::InAssocType | Elision::Declared => {
                 let error = Diagnostic::error(span, "missing lifetime specifier").code("E0106");
                 self.report(error.label("expected named lifetime parameter"));
             }

@@ -4,6 +4,7 @@ mod args;
 mod assoc;
 mod bounds;
 mod consts;
+mod generic_consts;
 mod lifetimes;
 mod object;
 mod opaque;

@@ -18,6 +18,17 @@ type Bindings = IndexMap<Predicate, Predicate, FxBuildHasher>;
 impl<'a> Cx<'_, 'a> {
     /// Lowers `dyn A + B`, or the same without `dyn`.
     pub(in crate::lower) fn object(&mut self, node: Node<'a>) -> Ty {
+        let start = self.diagnostics.len();
+        let object = self.object_type(node);
+        // rustc looks at the defaults of the principal's parameters last.
+        if object == Ty::ERROR {
+            let own = self.diagnostics.split_off(start);
+            self.diagnostics.extend(own.into_iter().filter(|error| error.code != Some("E0393")));
+        }
+        object
+    }
+
+    fn object_type(&mut self, node: Node<'a>) -> Ty {
         let (program, span) = (self.program, node.span());
         let Some((written, region)) = self.object_bounds(node) else { return Ty::ERROR };
         if !node.has(DYN_KW) && node.edition() >= Edition::E2021 {
@@ -147,14 +158,18 @@ impl<'a> Cx<'_, 'a> {
     ) -> Option<Vec<Predicate>> {
         let program = self.program;
         let mut bindings = Bindings::default();
+        let is_reported = self.diagnostics.last().is_some_and(|last| last.code == Some("E0719"));
         for clause in written {
             if let Some((key, _)) = split_binding(program, clause.predicate)
-                && bindings.insert(key, clause.predicate).is_some()
+                && let Some(earlier) = bindings.insert(key, clause.predicate)
+                && earlier != clause.predicate
+                && !is_reported
             {
                 self.reject(clause.span, "conflicting associated type bounds in a trait object");
             }
         }
-        for &inherited in implied {
+        // Of two inherited bindings that conflict, rustc takes the later.
+        for &inherited in implied.iter().rev() {
             if let Some((key, value)) = split_binding(program, inherited)
                 && !program.contains(value, Ty::DYN_SELF)
             {
@@ -238,6 +253,7 @@ impl<'a> Cx<'_, 'a> {
                     "E0227",
                     "ambiguous lifetime bound, explicit lifetime bound required",
                 );
+                return Region::ERROR;
             }
             return first;
         }

@@ -314,12 +314,12 @@ impl<'a> Cx<'_, 'a> {
             ),
             None if is_item => self.error(
                 node.span(),
-                "E0800",
+                "E0799",
                 format!("expected type or const parameter, found `{name}`"),
             ),
             None => self.error(
                 node.span(),
-                "E0425",
+                "E0800",
                 format!("cannot find type or const parameter `{name}` in this scope"),
             ),
         }

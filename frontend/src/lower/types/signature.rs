@@ -9,6 +9,9 @@ use crate::lower::cx::{Cx, Elision, ImplTrait};
 use crate::lower::lowerer::Lowerer;
 use crate::lower::tree::Parts;
 
+/// A lazy type alias may expand forever, which is an error of its own.
+const MOST_EXPANSIONS: usize = 1024;
+
 impl<'a> Cx<'_, 'a> {
     /// Lowers the types of parameters. Also returns what an elided lifetime means in the output:
     /// the only lifetime of the only input that has any.
@@ -55,10 +58,7 @@ impl<'a> Cx<'_, 'a> {
     ) -> (Vec<Ty>, Elision) {
         let elision = Elision::Bind(self.binders.len() - 1);
         self.at(
-            |it| {
-                (it.elision, it.impl_trait, it.in_impl_trait) =
-                    (elision, ImplTrait::Forbidden(place), false)
-            },
+            |it| (it.elision, it.impl_trait) = (elision, ImplTrait::Forbidden(place)),
             |cx| cx.inputs(nodes, |cx, input| cx.opt_ty(input.ty())),
         )
     }
@@ -85,7 +85,12 @@ impl<'a> Cx<'_, 'a> {
     }
 
     /// Whether `output` mentions one of `vars` that `inputs` do not determine.
-    pub(super) fn has_undetermined(&self, vars: &[Term], inputs: &[Term], output: Term) -> bool {
+    pub(super) fn has_undetermined(
+        &mut self,
+        vars: &[Term],
+        inputs: &[Term],
+        output: Term,
+    ) -> bool {
         let program = self.program;
         let mut used = vars
             .iter()
@@ -164,15 +169,24 @@ impl<'a> Cx<'_, 'a> {
 }
 
 /// The parameters and placeholders that knowing `terms` tells: those outside all projections.
-pub(in crate::lower) fn determined_by(lowerer: &Lowerer<'_>, terms: &[Term]) -> Terms {
-    let mut found = Terms::new();
-    for &term in terms {
-        lowerer.program.walk(term, |part, node| match node.head {
+pub(in crate::lower) fn determined_by(lowerer: &mut Lowerer<'_>, terms: &[Term]) -> Terms {
+    let (program, mut found) = (lowerer.program, Terms::new());
+    let (mut todo, mut expansions) = (Terms::from_slice(terms), 0..MOST_EXPANSIONS);
+    while let Some(term) = todo.pop() {
+        program.walk(term, |part, node| match node.head {
             Head::Param(..) | Head::Placeholder(..) => {
                 found.push(part);
                 false
             }
-            Head::Alias(_, id, _) => lowerer.item(id).kind == ItemKind::TypeAlias,
+            Head::Alias(_, id, _) => {
+                if lowerer.item(id).kind == ItemKind::TypeAlias && expansions.next().is_some() {
+                    todo.push(
+                        program
+                            .instantiate(lowerer.alias_value(id.0, Span::NONE).term(), node.args()),
+                    );
+                }
+                false
+            }
             _ => node.flags.intersects(Flags::PARAM | Flags::PLACEHOLDER),
         });
     }

@@ -5,6 +5,7 @@ use lazuli::{AdtKind, Head, ImplId, Lang, Mutability, Polarity, Policy, TraitRef
 use lazuli_hir::Diagnostic;
 
 use super::super::prover::{Prover, retitle};
+use super::super::repr::is_trivial;
 use super::has_destructor;
 use crate::context::Cx;
 
@@ -100,6 +101,16 @@ fn check_coercion(cx: Cx<'_>, id: ImplId, trait_ref: TraitRef, out: &mut Vec<Dia
                     .def()
                     .is_some_and(|def| program.decl(def).lang == Some(Lang::PhantomData))
             };
+            let env = prover.infer.env();
+            let is_kept = |ty| {
+                let [before, after] = [from, to].map(|args| program.instantiate(ty, args));
+                before == after && !is_trivial(cx, env, before)
+            };
+            if program.decl(trait_id).lang == Some(Lang::DispatchFromDyn)
+                && program[a].fields().any(|field| is_kept(field.ty))
+            {
+                return refuse("E0378", "allows no field with a size but the coerced one");
+            }
             let changed = program[a]
                 .fields()
                 .filter(|field| !is_phantom(field.ty))

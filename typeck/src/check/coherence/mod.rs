@@ -9,6 +9,7 @@ use lazuli::{AdtId, Head, ImplId, Lang, Polarity, TraitId, TraitRef, TyKind};
 use lazuli_hir::{Attrs, Diagnostic, ItemKind};
 use rustc_hash::FxHashSet;
 
+use super::always_applicable;
 use crate::context::Cx;
 use crate::parallel::map_in_order;
 
@@ -23,6 +24,7 @@ pub(super) fn check(cx: Cx<'_>) -> (Vec<Diagnostic>, FxHashSet<TraitId>) {
             None => inherent.push(id),
         }
     }
+    of_traits.sort_by_key(|&(id, _)| overlap::position(cx, id));
     let none = FxHashSet::default();
     let checked = map_in_order(&of_traits, |&(id, trait_ref)| {
         (check_alone(cx, id, trait_ref), overlap::first_conflict(cx, id, &none))
@@ -64,6 +66,12 @@ fn check_alone(cx: Cx<'_>, id: ImplId, trait_ref: TraitRef) -> Vec<Diagnostic> {
     }
     let trait_id = cx.program.trait_of(trait_ref);
     out.extend(check_implementable(cx, id, trait_id));
+    let is_local =
+        cx.program.head(cx.program[id].self_ty).def().is_some_and(|def| cx.hir.is_local(def));
+    let is_allowed = is_local || cx.hir.is_local(trait_id);
+    if is_allowed && cx.program[trait_id].is_auto && cx.program[id].polarity == Polarity::Negative {
+        always_applicable::check(cx, id, &format!("!{}", cx.name(trait_id)), &mut out);
+    }
     out.extend(check_object(cx, id, trait_id));
     out.extend(check_safety(cx, id, trait_id));
     out.extend(orphan::check(cx, id, trait_ref));
@@ -80,8 +88,6 @@ fn check_implementable(cx: Cx<'_>, id: ImplId, trait_id: TraitId) -> Option<Diag
         let is_unsize = cx.program.decl(trait_id).lang == Some(Lang::Unsize);
         let code = if is_unsize { "E0328" } else { "E0322" };
         Some(error(format!("explicit impls of `{name}` are not permitted")).code(code))
-    } else if attrs.contains(Attrs::PAREN_SUGAR) && !cx.has_feature("unboxed_closures") {
-        Some(error(format!("manual impls of `{name}` are experimental")).code("E0183"))
     } else if attrs.contains(Attrs::SPECIALIZATION_TRAIT)
         && !header.may_specialize
         && !cx.hir.item(id).attrs.contains(Attrs::DERIVED)

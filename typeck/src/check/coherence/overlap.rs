@@ -1,11 +1,17 @@
 //! Two impls of one trait that apply to the same types.
 
 use lazuli::{Flags, ImplId, Overlap, OverlapReason, Polarity, PredicateKind};
-use lazuli_hir::{Diagnostic, Level};
+use lazuli_hir::{Attrs, Diagnostic, Level};
 use rustc_hash::FxHashSet;
 
 use crate::context::Cx;
 use crate::report::words::Words;
+
+/// The order in which rustc meets impls: upstream ones, written ones, then those from macros.
+pub(super) fn position(cx: Cx<'_>, id: ImplId) -> impl Ord + use<> {
+    let is_local = cx.program.decl(id).krate == cx.hir.local.id;
+    (is_local, is_local && cx.hir.item(id).attrs.contains(Attrs::EXPANDED), id)
+}
 
 /// The first impl before this one, upstream or in the source, that it may not overlap but does.
 pub(super) fn first_conflict(
@@ -17,7 +23,7 @@ pub(super) fn first_conflict(
     if has_error(cx, id) {
         return None;
     }
-    let position = |id: ImplId| (cx.program.decl(id).krate == krate, id);
+    let position = |id| position(cx, id);
     let mut earlier = cx.solver.overlap_candidates(krate, id);
     earlier.retain(|&other| position(other) < position(id) && !refused.contains(&other));
     earlier.sort_by_key(|&other| position(other));

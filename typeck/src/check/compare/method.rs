@@ -2,7 +2,7 @@
 
 use lazuli::{
     AliasId, Decl, DeclKind, DefId, Flags, FnDecl, FnId, Head, ImplId, Predicate, Region,
-    RegionConstraint, Term, Ty,
+    RegionConstraint, Sort, Term, Ty,
 };
 use lazuli_hir::Diagnostic;
 use rustc_hash::FxHashSet;
@@ -31,9 +31,12 @@ pub(super) fn check(pair: Pair<'_>, out: &mut Vec<Diagnostic>) {
     }
     let mut prover = pair.prover(scope(pair), expected.clone(), out);
     pair.require_no_stricter(&mut prover);
-    let (found, goals, _) = relate(pair, &mut prover, expected);
+    let (found, goals, hidden) = relate(pair, &mut prover, expected);
+    hidden.into_iter().for_each(|(id, _)| require_outlives_bounds(pair, &mut prover, id));
     let spans = written.inputs.iter().chain([&written.output]);
-    let mismatch = goals.iter().zip(spans).find(|&(&goal, _)| !prover.infer.may_hold(goal));
+    let mismatch = goals.iter().zip(spans).find(|&(&goal, _)| {
+        !prover.infer.may_hold(goal) && !prover.infer.may_hold(without_regions(cx, goal))
+    });
     if let Some((&goal, &span)) = mismatch {
         prover.require_as(goal, span, move |error| match error.code {
             Some("E0277") => error,
@@ -54,6 +57,13 @@ pub(super) fn check(pair: Pair<'_>, out: &mut Vec<Diagnostic>) {
         }
     }
     out.extend(prover.finish());
+}
+
+/// A goal with all its lifetimes made one, the bound ones too.
+fn without_regions(cx: Cx<'_>, goal: Predicate) -> Predicate {
+    let erase =
+        |_, head| matches!(head, Head::Bound(Sort::Region, ..)).then_some(Region::ERASED.term());
+    cx.program.erase_regions(cx.program.replace(goal, Flags::BOUND, erase))
 }
 
 fn incompatible(pair: Pair<'_>, error: Diagnostic) -> Diagnostic {
@@ -137,7 +147,9 @@ fn infer_opaques<'a>(
         }
         let var = prover.infer.new_ty_var();
         hidden.push((id, var));
-        for &bound in &program[id].bounds {
+        for &bound in
+            program[id].bounds.iter().filter(|it| program.head(it.predicate) != Head::Outlives)
+        {
             let goal = program.instantiate(bound.predicate, program.args(part));
             let goal = infer_opaques(pair, prover, goal.term(), hidden).as_predicate();
             let (words, span) = (Words::new(cx, None), cx.hir.written(pair.impl_item).output);
@@ -146,6 +158,16 @@ fn infer_opaques<'a>(
         }
         Some(var.term())
     })
+}
+
+/// These are checked of the finished type, so that they do not choose its lifetimes.
+fn require_outlives_bounds<'a>(pair: Pair<'a>, prover: &mut Prover<'a>, id: AliasId) {
+    let (cx, program) = (pair.cx, pair.cx.program);
+    for bound in program[id].bounds.iter().filter(|it| program.head(it.predicate) == Head::Outlives)
+    {
+        let goal = program.instantiate(bound.predicate, &pair.trait_args());
+        prover.require(goal, cx.hir.written(pair.impl_item).output, None);
+    }
 }
 
 /// The type that an impl gives to an `impl Trait` in the return type of a trait's method, in the
@@ -191,8 +213,7 @@ fn named_region(cx: Cx<'_>, region: Region, constraints: &[RegionConstraint]) ->
                 return Some(current.as_region());
             }
             let edges = constraints.iter().map(|edge| (edge.shorter.term(), edge.longer));
-            let edges =
-                edges.filter(|&(_, longer)| cx.program.head(longer).sort() == lazuli::Sort::Region);
+            let edges = edges.filter(|&(_, longer)| cx.program.head(longer).sort() == Sort::Region);
             let next =
                 edges.map(|(short, long)| if upwards { (short, long) } else { (long, short) });
             stack.extend(

@@ -57,9 +57,9 @@ impl<'a> Pair<'a> {
     }
 
     /// Proves under what a user of the trait's item guarantees: the impl's clauses and that item's.
-    fn prover(self, scope: DefId, mut assumed: Vec<Ty>, out: &mut Vec<Diagnostic>) -> Prover<'a> {
+    fn prover(self, scope: DefId, assumed: Vec<Ty>, out: &mut Vec<Diagnostic>) -> Prover<'a> {
         let (cx, args) = (self.cx, self.trait_args());
-        assumed.extend(cx.assumed_well_formed(self.impl_id.0));
+
         let promised = &cx.program.decl(self.trait_item).clauses;
         if promised.is_empty() {
             return Prover::assuming(cx, scope, cx.solver.env_of(self.impl_id.0), assumed);
@@ -82,7 +82,9 @@ impl<'a> Pair<'a> {
     fn require_no_stricter(self, prover: &mut Prover<'a>) {
         let cx = self.cx;
         for &Clause { predicate, span, role } in &cx.program.decl(self.impl_item).clauses {
-            prover.require_as(predicate, span, move |error| self.stricter(error, predicate, role));
+            prover.require_bound_as(predicate, span, move |error| {
+                self.stricter(error, predicate, role)
+            });
         }
     }
 
@@ -138,15 +140,21 @@ fn check_type(pair: Pair<'_>, out: &mut Vec<Diagnostic>) {
     if !cx.program.decl(pair.impl_item).clauses.is_empty() {
         let before = out.len();
         let mut prover = pair.prover(pair.impl_item, Vec::new(), out);
-        pair.require_no_stricter(&mut prover);
-        out.extend(prover.finish());
+        if out.len() == before {
+            pair.require_no_stricter(&mut prover);
+            out.extend(prover.finish());
+        }
         if out.len() > before {
             return;
         }
     }
-    let Some(value) = cx.program[AliasId(pair.impl_item)].value else { return };
+
     let mut prover = Prover::new(cx, pair.impl_item);
-    let span = cx.hir.written(pair.impl_item).ty;
-    alias::require_bounds(&mut prover, AliasId(pair.trait_item), &pair.trait_args(), value, span);
+    let (args, span) = (pair.trait_args(), cx.hir.written(pair.impl_item).ty);
+    // The bounds speak of the trait's type, which is only well-formed under the trait's clauses.
+    for (id, clause) in cx.solver.own_clauses_of(pair.trait_item) {
+        prover.require(cx.program.instantiate(clause.predicate, &args), span, Some(id));
+    }
+    alias::require_bounds(&mut prover, AliasId(pair.trait_item), &args);
     out.extend(prover.finish());
 }

@@ -1,6 +1,6 @@
 //! What must agree between an impl's item and the trait's before their types can be compared.
 
-use lazuli::{DeclKind, DefId, Param, ParamKind, Sort, Span};
+use lazuli::{DeclKind, DefId, Lang, Param, ParamKind, Sort, Span};
 use lazuli_hir::Diagnostic;
 
 use super::Pair;
@@ -110,24 +110,21 @@ fn same_use_of_impl_trait(pair: Pair<'_>) -> Checked {
     })
 }
 
+/// Any future will do for an `async fn`.
 fn same_asyncness(pair: Pair<'_>) -> Checked {
-    let (ours, theirs) = pair.sigs();
-    let returns_opaque = matches!(
-        pair.cx.program.head(ours.output),
-        lazuli::Head::Alias(..) | lazuli::Head::Error(_)
-    );
-    if theirs.is_async
-        && !returns_opaque
-        && pair.cx.program.head(ours.output) == lazuli::Head::Tuple
+    let (cx, (ours, theirs)) = (pair.cx, pair.sigs());
+    let is_future = |bound| !cx.solver.prove(cx.solver.env_of(pair.impl_item), bound).is_no();
+    if !theirs.is_async
+        || ours.is_async
+        || cx.lang_bound(ours.output, Lang::Future).is_none_or(is_future)
     {
-        return differ(
-            pair,
-            Span::NONE,
-            "E0195",
-            "is `async` in the trait, but not in the impl".to_owned(),
-        );
+        return Ok(());
     }
-    Ok(())
+    let error = Diagnostic::error(
+        cx.span(pair.impl_item),
+        "this method must be `async` or return a future",
+    );
+    Err(Box::new(error.secondary(cx.span(pair.trait_item), "it is `async` in the trait")))
 }
 
 fn same_early_lifetimes(pair: Pair<'_>) -> Checked {

@@ -25,12 +25,13 @@ impl Prover<'_> {
         }
         let diagnose = |one: &Unsolved| {
             let diagnostic = report::unsolved(self.cx, self.def, &mut self.infer, one)?;
-            let is_refuted = one.answer == Answer::No;
-            Some(if is_refuted {
-                self.reword(one.obligation.cause, diagnostic)
-            } else {
-                diagnostic
-            })
+            if one.answer != Answer::No {
+                return Some(diagnostic);
+            }
+            let blame = self.infer.blame(one.obligation.predicate);
+            let is_direct =
+                blame.chain.is_empty() && self.cx.program.trait_id(blame.leaf).is_some();
+            Some(self.reword(one.obligation.cause, is_direct, diagnostic))
         };
         failures.iter().filter_map(diagnose).collect()
     }

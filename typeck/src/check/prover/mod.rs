@@ -6,7 +6,8 @@ mod failures;
 mod regions;
 
 use lazuli::{
-    Cause, ClauseId, DefId, Env, Flags, Fulfillment, Infer, Interned, Lang, OutlivesEnv, Predicate, Span, Term, Ty, Unsolved,
+    Cause, ClauseId, DefId, Env, Flags, Fulfillment, Infer, Interned, Lang, OutlivesEnv, Predicate,
+    Span, Term, Ty, Unsolved,
 };
 use lazuli_hir::Diagnostic;
 
@@ -28,6 +29,8 @@ enum Demand<'a> {
     Holds(Predicate, &'static str),
     /// This must hold, by a rule that has its own wording.
     Rule(Predicate, Reword<'a>),
+    /// The same, but the wording is only for the failure of this very bound, not of what it needs.
+    Bound(Predicate, Reword<'a>),
 }
 
 /// The obligations of one item.
@@ -67,6 +70,17 @@ impl<'a> Prover<'a> {
         reword: impl Fn(Diagnostic) -> Diagnostic + 'a,
     ) {
         let cause = self.cause(span, Demand::Rule(predicate, Box::new(reword)));
+        self.register(cause, predicate);
+    }
+
+    /// As [`Prover::require_as`], but a failure further down keeps its own error.
+    pub fn require_bound_as(
+        &mut self,
+        predicate: Predicate,
+        span: Span,
+        reword: impl Fn(Diagnostic) -> Diagnostic + 'a,
+    ) {
+        let cause = self.cause(span, Demand::Bound(predicate, Box::new(reword)));
         self.register(cause, predicate);
     }
 
@@ -135,6 +149,7 @@ impl<'a> Prover<'a> {
         });
         program.walk(program.mk_list(&outermost), |part, node| {
             if node.escaping == 0
+                && node.args().first() != Some(&Ty::DYN_SELF.term())
                 && let (Some(trait_ref), Some(alias)) =
                     (program.projection_trait_ref(part), node.head.def())
             {
@@ -162,16 +177,22 @@ impl<'a> Prover<'a> {
             return Vec::new();
         }
         let (solver, env) = (self.cx.solver, self.infer.env());
-        let assumed = self.assumed.take().unwrap_or_else(|| self.cx.assumed_well_formed(self.def));
+        let assumed = self.assumed.take().unwrap_or_else(|| {
+            // What normalizing drops is not checked where the item is used.
+            let written = self.cx.assumed_well_formed(self.def).into_iter();
+            written.map(|ty| solver.normalize(env, ty).unwrap_or(ty)).collect()
+        });
         let known = OutlivesEnv::new(solver, env, solver.implied_bounds(env, &assumed));
         let errors = self.infer.check_regions(&known);
-        errors.into_iter().map(|error| self.region_error(error)).collect()
+        self.report_regions(errors)
     }
 
-    fn reword(&self, cause: Cause, diagnostic: Diagnostic) -> Diagnostic {
+    /// `is_direct` says whether the demanded predicate itself is what fails.
+    fn reword(&self, cause: Cause, is_direct: bool, diagnostic: Diagnostic) -> Diagnostic {
         match &self.demands[cause.tag as usize] {
             Demand::Holds(_, note) if !note.is_empty() => diagnostic.note(*note),
             Demand::Rule(_, reword) => reword(diagnostic),
+            Demand::Bound(_, reword) if is_direct => reword(diagnostic),
             _ => diagnostic,
         }
     }

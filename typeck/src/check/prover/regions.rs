@@ -1,23 +1,38 @@
 //! Finding what asked for an outlives relation that does not hold.
 
-use lazuli::{ClauseId, Flags, Predicate, PredicateKind, RegionError, Sort, Term};
+use lazuli::{ClauseId, Flags, Head, Predicate, PredicateKind, RegionError, Sort, Term};
 use lazuli_hir::Diagnostic;
 
 use super::{Demand, Prover};
 use crate::report::{self, RegionOrigin};
 
 impl Prover<'_> {
-    pub(super) fn region_error(&mut self, mut error: RegionError) -> Diagnostic {
-        let conditions = match self.demands[error.cause.tag as usize] {
-            Demand::WellFormed(term) => self.cx.solver.well_formed_conditions(term),
-            Demand::Holds(predicate, _) | Demand::Rule(predicate, _) => {
-                vec![(predicate, error.cause.required_by)]
-            }
+    /// As in rustc, a type that does not live long enough is reported only if the lifetimes relate.
+    pub(super) fn report_regions(&mut self, mut errors: Vec<RegionError>) -> Vec<Diagnostic> {
+        let program = self.cx.program;
+        let is_of_regions = |error: &RegionError| program.head(error.longer).sort() == Sort::Region;
+        if errors.iter().any(is_of_regions) {
+            errors.retain(is_of_regions);
+        }
+        errors.into_iter().map(|error| self.region_error(error)).collect()
+    }
+
+    fn region_error(&mut self, mut error: RegionError) -> Diagnostic {
+        let program = self.cx.program;
+        let demanded = match self.demands[error.cause.tag as usize] {
+            Demand::WellFormed(term) => program.mk_well_formed(term),
+            Demand::Holds(predicate, _)
+            | Demand::Rule(predicate, _)
+            | Demand::Bound(predicate, _) => predicate,
+        };
+        let (conditions, is_written) = match program.predicate_kind(demanded) {
+            PredicateKind::WellFormed(term) => (self.cx.solver.well_formed_conditions(term), true),
+            _ => (vec![(demanded, error.cause.required_by)], false),
         };
         let direct = conditions.iter().find_map(|&(condition, clause)| {
             Some((self.outlives_subject(condition, &error)?, clause))
         });
-        let is_written = matches!(self.demands[error.cause.tag as usize], Demand::WellFormed(_));
+
         let origin = match direct {
             Some((subject, _)) if self.cx.program.head(subject).sort() == Sort::Region => {
                 RegionOrigin::RegionBound
@@ -34,18 +49,22 @@ impl Prover<'_> {
             None => self.origin_in_proofs(&conditions, &error),
         };
         error.cause.required_by = direct.and_then(|(_, clause)| clause).or(error.cause.required_by);
-        self.reword(error.cause, report::region_error(self.cx, self.def, &error, origin))
+        let is_direct = program.head(program.skip_binder(demanded)) == Head::Outlives;
+        self.reword(error.cause, is_direct, report::region_error(self.cx, self.def, &error, origin))
     }
 
     /// The left side of `condition`, if it is an outlives bound that `error` is part of.
     fn outlives_subject(&self, condition: Predicate, error: &RegionError) -> Option<Term> {
         let program = self.cx.program;
-        let PredicateKind::Outlives(subject, shorter) = program.predicate_kind(condition) else {
+        let PredicateKind::Outlives(subject, shorter) =
+            program.predicate_kind(program.skip_binder(condition))
+        else {
             return None;
         };
         let is_within =
             program.contains(program.unnormalize(subject), program.unnormalize(error.longer));
-        (shorter == error.shorter && is_within).then_some(subject)
+        ((shorter == error.shorter || program.has_escaping_vars(shorter)) && is_within)
+            .then_some(subject)
     }
 
     /// Whether an impl behind one of `conditions` asked for the relation by a bound on a type.

@@ -1,13 +1,41 @@
-//! Warnings for what rustc accepts though it is known to be unsound.
+//! The rules for `dyn` types that go beyond their well-formedness.
 
-use lazuli::{Answer, DefId, Flags, Head, Predicate, Ty, TyKind};
+use lazuli::{Answer, DefId, DynViolationKind, Flags, Head, Predicate, Ty, TyKind};
 use lazuli_hir::Diagnostic;
 
 use crate::context::Cx;
+use crate::report;
+
+/// A type alias is not checked, but a trait with `Self` in its bounds has no `dyn` type at all.
+pub(super) fn check_self_references(cx: Cx<'_>, def: DefId, out: &mut Vec<Diagnostic>) {
+    for written in
+        cx.hir.written(def).terms.iter().filter(|it| cx.program.head(it.term) == Head::Dyn)
+    {
+        if let TyKind::Dyn(object) = cx.program.kind(written.term.as_ty())
+            && let Some((id, principal)) = object.principal(cx.program)
+            && cx
+                .solver
+                .dyn_violations(id)
+                .iter()
+                .any(|it| it.kind == DynViolationKind::SelfInBound)
+            && lazuli::elaborate(cx.program, [principal])
+                .iter()
+                .any(|&it| has_self_argument(cx, it))
+        {
+            out.push(report::not_dyn_compatible(cx, id, written.span));
+        }
+    }
+}
+
+fn has_self_argument(cx: Cx<'_>, bound: Predicate) -> bool {
+    let args = cx.program.args(cx.program.skip_binder(bound));
+    cx.program.trait_id(bound).is_some()
+        && args[1..].iter().any(|&arg| cx.program.contains(arg, Ty::DYN_SELF))
+}
 
 /// A trait object is taken to implement its trait even if a binding breaks a bound that the trait
 /// puts on a supertrait's associated type: `dyn Exact<Num = f32>` with `trait Exact: Measure<Num: Eq>`.
-pub(super) fn check_objects(cx: Cx<'_>, def: DefId, out: &mut Vec<Diagnostic>) {
+pub(super) fn check_bindings(cx: Cx<'_>, def: DefId, out: &mut Vec<Diagnostic>) {
     for written in &cx.hir.written(def).terms {
         if cx.program.head(written.term) == Head::Dyn
             && !cx.program.has(written.term, Flags::PLACEHOLDER | Flags::ERROR)
