@@ -1,0 +1,132 @@
+//! An answer depends on what a program means, and not on how it is spelt.
+
+use itertools::{Itertools, izip};
+use lazuli as ir;
+use lazuli::{Answer, Flags, Solver, Strategy};
+
+use super::{Checked, ensure, excuse, rules};
+use crate::ask::{Query, Reply, ask, ask_for_values, quick, with_unknowns};
+use crate::lower::{Goal, Lowered, Order};
+use crate::model::*;
+use crate::tally::Tally;
+
+pub(crate) fn check(model: &Model, seed: u64, tally: &mut Tally) -> Checked {
+    let plain = plainly_spelt(model);
+    let lowered = [(model, Order::Written), (&plain, Order::Written), (&plain, Order::Reversed)]
+        .map(|(model, order)| Lowered::new(model, Crate::Local, order));
+    let strategy = if seed.is_multiple_of(4) { Strategy::Eager } else { Strategy::Lazy };
+    let solvers = lowered.each_ref().map(|it| Solver::with_options(&it.program, quick(strategy)));
+    for goals in izip!(lowered[0].goals(), lowered[1].goals(), lowered[2].goals()) {
+        let (written, values) = ask_for_values(&solvers[0], goals.0);
+        let plain = ask(&solvers[1], goals.1);
+        tally.case(written.word());
+        let variants = [
+            ("projections and repeated bounds change nothing", &solvers[0], goals.0, &written),
+            (
+                "the order of items and clauses changes nothing",
+                &solvers[2],
+                goals.2,
+                &ask(&solvers[2], goals.2),
+            ),
+        ];
+        for (claim, solver, goal, reply) in variants.into_iter().filter(|it| *it.3 != plain) {
+            let meets_limit =
+                || rules::meets_limit(solver, goal) || rules::meets_limit(&solvers[1], goals.1);
+            let excuse = excuse([reply, &plain], meets_limit);
+            excuse.iter().for_each(|it| tally.count("excused", it));
+            ensure(excuse.is_some(), claim, || format!("{reply}, but plainly spelt {plain}"))?;
+        }
+        if goals.0.unknowns > 0 {
+            Instances { lowered: &lowered[0], solver: &solvers[0], goal: goals.0 }
+                .check(&written, values, tally)?;
+        }
+    }
+    Ok(())
+}
+
+/// The program without the projections of `Id` and `Pick`, and with each clause only once.
+fn plainly_spelt(model: &Model) -> Model {
+    let mut plain = model.clone();
+    plain.rewrite(&mut |term| {
+        if let Con::Assoc(TraitIx::ID | TraitIx::PICK) = term.con
+            && let Some(ty) = term.args.pop()
+        {
+            *term = ty;
+        }
+    });
+    let functions = plain.functions.iter_mut().map(|it| &mut it.generics);
+    for Generics { clauses, .. } in
+        functions.chain(plain.impls.iter_mut().map(|it| &mut it.generics))
+    {
+        *clauses = clauses.drain(..).unique().collect();
+    }
+    plain
+}
+
+/// A goal with unknowns, to be asked again with types for them.
+struct Instances<'a> {
+    lowered: &'a Lowered<'a>,
+    solver: &'a Solver<'a>,
+    goal: Goal,
+}
+
+impl Instances<'_> {
+    fn check(&self, reply: &Reply, values: ir::Terms, tally: &mut Tally) -> Checked {
+        match reply.answer {
+            Answer::Yes => {
+                tally.count("also", "bindings substituted");
+                let values =
+                    self.lowered.program.replace(values, Flags::INFER, |_, head| match head {
+                        ir::Head::Infer(ir::VarKind::Region, _) => Some(ir::Region::STATIC.term()),
+                        ir::Head::Infer(..) => Some(ir::Ty::U8.term()),
+                        _ => None,
+                    });
+                let again = self.ask(&values);
+                ensure(
+                    again.answer.is_yes() || again.is_limit(),
+                    "a yes holds with its bindings",
+                    || format!("{reply}, but then {again}"),
+                )
+            }
+            Answer::No => {
+                tally.count("also", "instances of a no tried");
+                let types = self.small_types();
+                let mut choices =
+                    itertools::repeat_n(types, self.goal.unknowns).multi_cartesian_product();
+                let holding = choices.find(|values| self.ask(values).holds());
+                if holding.is_some() && self.is_guided() {
+                    tally.count("excused", "an assumption guides inference");
+                    return Ok(());
+                }
+                ensure(holding.is_none(), "a no has no instance that holds", || {
+                    let shown = holding.iter().flatten().map(|&it| self.lowered.program.show(it));
+                    format!("no, but yes for {}", shown.format(", "))
+                })
+            }
+            Answer::Maybe(_) => Ok(()),
+        }
+    }
+
+    /// Whether a where-clause or a bound was preferred. Rust lets that decide an unknown, though
+    /// an impl may apply to other types.
+    fn is_guided(&self) -> bool {
+        let nodes = rules::proof(self.solver, self.goal);
+        nodes.iter().flat_map(|it| &it.candidates).any(|it| it.chosen && it.source.is_assumed())
+    }
+
+    fn small_types(&self) -> Vec<ir::Term> {
+        let program = &self.lowered.program;
+        let params = program.identity_args(self.goal.function).into_iter();
+        let ground = [Con::U8.leaf(), Con::U16.leaf(), Con::Tuple.leaf(), Con::U8.leaf().boxed()];
+        let ground = ground.iter().map(|it| self.lowered.term(it));
+        ground.chain(params.filter(|&it| program.head(it).sort() == ir::Sort::Ty)).collect()
+    }
+
+    fn ask(&self, values: &[ir::Term]) -> Reply {
+        let predicate = with_unknowns(&self.lowered.program, self.goal, values);
+        let mut query = Query::new(self.solver, self.solver.env_of(self.goal.function));
+        query.require(predicate);
+        query.require_well_formed(predicate);
+        query.finish(&[])
+    }
+}
