@@ -178,7 +178,7 @@ fn a_warm_answer_needs_no_cargo_and_a_damaged_cache_is_rebuilt() {
     project.assert(&ask, 0, "");
     assert!(!project.path("target/lazuli/lock").exists());
 
-    for extensions in [&["plan"][..], &["image"], &["image", "rs"], &["plan", "unit"]] {
+    for extensions in [&["plan"][..], &["image"], &["image", "expanded"], &["plan", "unit"]] {
         for file in extensions.iter().flat_map(|extension| project.cached(extension)) {
             let mut bytes = std::fs::read(&file).unwrap();
             let middle = bytes.len() / 2;

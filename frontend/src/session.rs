@@ -84,6 +84,7 @@ impl Loading {
             lowered.krate.items.clear();
         } else {
             self.diagnostics.append(&mut lowered.diagnostics);
+            self.diagnostics.extend(unstable_imports(&krate, &lowered.krate, &self.facts));
         }
         (krate, lowered.krate)
     }
@@ -130,6 +131,29 @@ impl Loading {
         let name = path.file_stem().unwrap_or_default().to_string_lossy().replace('-', "_");
         self.finish(Config::new(name, root, options.edition), options)
     }
+}
+
+/// The imports of library items whose features are not on.
+fn unstable_imports(
+    krate: &Crate,
+    lowered: &lazuli_hir::Crate,
+    facts: &Facts,
+) -> impl Iterator<Item = Diagnostic> {
+    krate.imported_items().filter(|_| !krate.is_expanded()).filter_map(|(span, items)| {
+        let missing = |def| {
+            facts
+                .item(def)
+                .filter(|item| item.krate != lowered.id)?
+                .unstable
+                .clone()
+                .filter(|name| !lowered.has_feature(name))
+        };
+        let feature = items.map(missing).collect::<Option<Vec<_>>>()?.pop()?;
+        Some(
+            Diagnostic::error(span, format!("use of unstable library feature `{feature}`"))
+                .code("E0658"),
+        )
+    })
 }
 
 impl Session {

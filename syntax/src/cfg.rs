@@ -1,9 +1,11 @@
 //! Conditional compilation: the options that are set, and the predicates that test them.
 
 use cfg_expr::targets::{Endian, TargetInfo, get_builtin_target_by_triple};
+use lazuli_hir::Diagnostic;
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
+use crate::Result;
 use crate::tree::Attr;
 
 /// The `cfg` options of a crate.
@@ -71,15 +73,41 @@ impl Cfg {
     }
 
     /// Evaluates a predicate such as `all(unix, not(test))`.
-    pub(crate) fn holds(&self, predicate: Attr<'_>) -> bool {
-        match (predicate.name(), predicate.has_args()) {
-            ("all", true) => predicate.args().all(|arg| self.holds(arg)),
-            ("any", true) => predicate.args().any(|arg| self.holds(arg)),
-            ("not", true) => !predicate.args().all(|arg| self.holds(arg)),
-            ("true", _) => true,
-            (name, _) => {
-                self.options.contains(&(name.into(), predicate.value().map(SmolStr::from)))
+    pub(crate) fn holds(&self, predicate: Attr<'_>) -> Result<bool> {
+        let fail = |code, message: String| {
+            Err(Diagnostic::error(predicate.span(), message).code(code).into())
+        };
+        let each = || {
+            lazuli_ir::with_stack(|| {
+                predicate.args().map(|arg| self.holds(arg)).collect::<Result<Vec<_>>>()
+            })
+        };
+        match (predicate.name(), predicate.has_args(), predicate.value()) {
+            ("all", true, _) => Ok(!each()?.contains(&false)),
+            ("any", true, _) => Ok(each()?.contains(&true)),
+            ("not", true, _) => Ok(!self.holds_inside(predicate)?),
+            ("version" | "target", true, _) => Err(Diagnostic::undecided(
+                predicate.span(),
+                "this unstable predicate is not supported",
+            )
+            .into()),
+            (name, true, _) => fail("E0537", format!("invalid predicate `{name}`")),
+            ("true", ..) => Ok(true),
+            (name, _, value) if !name.is_empty() && (value.is_some() || predicate.is_word()) => {
+                Ok(self.options.contains(&(name.into(), value.map(SmolStr::from))))
             }
+            _ => fail("E0539", "expected `name` or `name = \"value\"`".to_owned()),
         }
+    }
+
+    /// Evaluates the one argument of `cfg(..)` or `not(..)`.
+    pub(crate) fn holds_inside(&self, attr: Attr<'_>) -> Result<bool> {
+        let mut args = attr.args();
+        let (Some(predicate), None) = (args.next(), args.next()) else {
+            let error =
+                Diagnostic::error(attr.span(), format!("`{}` takes one predicate", attr.name()));
+            return Err(error.code(if attr.has_args() { "E0805" } else { "E0539" }).into());
+        };
+        lazuli_ir::with_stack(|| self.holds(predicate))
     }
 }

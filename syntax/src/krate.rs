@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use lazuli_hir::Edition;
 use lazuli_hir::{Diagnostic, SourceMap};
-use lazuli_ir::{DefId, Program};
+use lazuli_ir::{DefId, Program, Span};
 use smol_str::SmolStr;
 
 use crate::Result;
@@ -184,6 +184,11 @@ impl Crate {
     /// The names that one of this crate's modules or enums declares, as opposed to imports.
     pub fn declared_in(&self, module: DefId) -> impl Iterator<Item = Export> {
         self.module_scope(module).into_iter().flat_map(|scope| self.scopes.declared(scope))
+    }
+
+    /// Each import but the globs, with the items that it names: one for each namespace that it is found in.
+    pub fn imported_items(&self) -> impl Iterator<Item = (Span, impl Iterator<Item = DefId>)> {
+        self.scopes.imported_items()
     }
 
     /// The module whose names are in scope everywhere.

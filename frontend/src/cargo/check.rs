@@ -149,7 +149,7 @@ impl Workspace {
             ));
         }
         let root = match &self.dependency {
-            Some(spec) => find_dependency(spec, manifest, libraries)?,
+            Some(spec) => find_dependency(spec, manifest, folder, libraries)?,
             None => cache::read_value(&root_file).unwrap_or(checked.root),
         };
         Ok(Checked { root, ..checked })
@@ -189,9 +189,15 @@ pub(super) fn build_folder(folder: &Path) -> PathBuf {
 fn find_dependency(
     spec: &str,
     manifest: &Path,
+    folder: &Path,
     built: Vec<(String, PathBuf)>,
 ) -> Result<PathBuf, Error> {
-    let id = output(cargo("pkgid", manifest).arg(format!("--package={spec}")), "`cargo pkgid`")?;
+    let id = output(
+        cargo("pkgid", manifest)
+            .arg(format!("--package={spec}"))
+            .env("CARGO_TARGET_DIR", build_folder(folder)),
+        "`cargo pkgid`",
+    )?;
     let is_checked = |file: &Path| file.extension().is_some_and(|extension| extension == "rmeta");
     let found =
         built.into_iter().find(|(package, file)| package == id.trim_end() && is_checked(file));

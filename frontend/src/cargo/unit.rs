@@ -36,8 +36,9 @@ impl Unit {
         cache::read_value(&Unit::record_path(rmeta))
     }
 
+    /// It must not end in `.rs`: rustc would take that for the interface of a library, and compile it.
     pub fn text_path(&self) -> PathBuf {
-        self.rmeta.with_extension("expanded.rs")
+        self.rmeta.with_extension("expanded")
     }
 
     pub fn image_path(&self) -> PathBuf {

@@ -1,12 +1,14 @@
 //! Applies `cfg`, `cfg_attr` and `derive`.
 
-use lazuli_hir::Diagnostic;
+use lazuli_hir::{Diagnostic, Level};
 use ra_ap_parser::SyntaxKind::*;
+use smol_str::SmolStr;
 
 use super::collector::{Collector, Place};
-use crate::macros::{Derivable, Position};
+use crate::Result;
+use crate::macros::{Derivable, Macro, Position};
 use crate::resolve::Path;
-use crate::tree::{Attr, Element, NodeId, Token};
+use crate::tree::{Attr, ContextId, Element, NodeId, Token};
 
 impl Collector<'_> {
     /// Replaces each `cfg_attr` of a node by what it stands for, and says whether the node stays.
@@ -15,25 +17,49 @@ impl Collector<'_> {
         while let Some(child) =
             next.filter(|&child| matches!(self.out.ast.element(child).kind, ATTR | TOMBSTONE))
         {
-            if self.out.ast.element(child).kind == ATTR && !self.configure_by(child) {
-                return false;
+            if self.out.ast.element(child).kind == ATTR {
+                let stays = self.configure_by(child, id);
+                if self.report(stays) == Some(false) {
+                    return false;
+                }
             }
             next = self.out.ast.element(child).next;
         }
         true
     }
 
-    fn configure_by(&mut self, id: NodeId) -> bool {
+    fn configure_by(&mut self, id: NodeId, owner: NodeId) -> Result<bool> {
+        if !self.config.expanded {
+            self.out.diagnostics.extend(self.check_attr(self.out.ast.node(id)));
+        }
         let (cfg, ast) = (self.cfg(), &mut self.out.ast);
         let attr = Attr::new(ast, ast.node(id).tokens());
         match attr.name() {
-            "cfg" => return attr.args().all(|predicate| cfg.holds(predicate)),
-            "test" | "bench" => return false,
+            "cfg" => return cfg.holds_inside(attr),
+            "test" | "bench" if attr.tool().is_none() => {
+                return match ast.element(owner).kind {
+                    FN | MACRO_CALL => Ok(false),
+                    _ => Err(Diagnostic::error(
+                        attr.span(),
+                        "this attribute may only be used on a free function",
+                    )
+                    .into()),
+                };
+            }
+            "derive" if !matches!(ast.element(owner).kind, STRUCT | ENUM | UNION) => {
+                let message = "`derive` may only be applied to `struct`s, `enum`s and `union`s";
+                return Err(Diagnostic::error(attr.span(), message).code("E0774").into());
+            }
+            "derive" if !attr.has_args() => {
+                return Err(
+                    Diagnostic::error(attr.span(), "`derive` takes a list of traits").into()
+                );
+            }
             "cfg_attr" => {}
-            _ => return true,
+            _ => return Ok(true),
         }
         let mut args = attr.args();
-        let holds = args.next().is_some_and(|predicate| cfg.holds(predicate));
+        let holds = args.next().map_or(Ok(false), |predicate| cfg.holds(predicate))?;
         let applied: Vec<Vec<Token>> =
             args.filter(|_| holds).map(|attr| attr.tokens().to_vec()).collect();
         let mut add = |tokens| {
@@ -43,33 +69,50 @@ impl Collector<'_> {
         let applied: Vec<_> = applied.into_iter().map(&mut add).collect();
         ast.remove(id);
         ast.insert_after(id, &applied);
-        true
+        Ok(true)
     }
 
     /// Adds the impls that an item derives after it.
     pub(super) fn derive(&mut self, id: NodeId, place: &Place) {
         let ast = &self.out.ast;
-        let derives =
-            ast.node(id).attrs().filter(|attr| attr.name() == "derive").flat_map(Attr::args);
-        let derives: Vec<_> = derives
+        let lists =
+            ast.node(id).attrs().filter(|attr| matches!(attr.name(), "derive" | "derive_const"));
+        let paths: Vec<_> = lists
+            .flat_map(Attr::args)
             .map(|derive| (Path::from_tokens(ast, derive.tokens()), derive.span()))
             .collect();
-        let Some(&(_, first)) = derives.first() else { return };
-        if !matches!(ast.element(id).kind, STRUCT | ENUM | UNION) {
-            let message = "`derive` may only be applied to `struct`s, `enum`s and `union`s";
-            return self.out.diagnostics.push(Diagnostic::error(first, message).code("E0774"));
+        if paths.is_empty() || !matches!(ast.element(id).kind, STRUCT | ENUM | UNION) {
+            return;
         }
-        // Only the standard library can define a derive here, so the last segment tells which it is.
-        let name =
-            |path: &Path| path.segments.last().map(|last| last.name.clone()).unwrap_or_default();
-        let item = Derivable::new(ast, id, derives.iter().any(|(path, _)| name(path) == "Copy"));
+        let derives: Vec<_> =
+            paths.iter().map(|(path, span)| (self.derive_name(path, place), *span)).collect();
+        let item =
+            Derivable::new(&self.out.ast, id, derives.iter().any(|(name, _)| name == "Copy"));
         let mut tokens = Vec::new();
-        for (path, span) in derives {
-            let derived = item.derive(&mut self.out.ast, &name(&path), span);
+        for (name, span) in derives {
+            let derived = item.derive(&mut self.out.ast, &name, span);
+            // With an impl missing, other errors would be false.
+            self.out.has_syntax_errors |=
+                derived.as_ref().is_err_and(|fault| fault.level == Level::Undecided);
             tokens.extend(self.report(derived).unwrap_or_default());
         }
         for derived in self.splice_after(id, tokens, Position::Items).unwrap_or_default() {
             self.node(derived, &mut { *place });
+        }
+    }
+
+    /// Only the standard library can define a derive here. If the import that a path needs is still
+    /// ahead, its last segment tells which.
+    fn derive_name(&mut self, path: &Path, place: &Place) -> SmolStr {
+        match self.expander.resolve(
+            &mut self.out.ast,
+            &self.out.scopes,
+            path,
+            place.site,
+            ContextId::ROOT,
+        ) {
+            Some(Macro::Standard(name)) => name,
+            _ => path.segments.last().map(|last| last.name.clone()).unwrap_or_default(),
         }
     }
 }

@@ -38,6 +38,14 @@ impl Collector<'_> {
         let defined = self.expander.define(&mut self.out.ast, def, &rules, home);
         if !self.config.expanded {
             self.report(defined);
+            let fault = if rules.is_empty() {
+                Some(Diagnostic::error(span, "macros must contain at least one rule"))
+            } else {
+                let is_gated = self.out.ast.element(id).kind == MACRO_DEF
+                    && !self.features().any(|name| name == "decl_macro");
+                is_gated.then(|| Diagnostic::error(span, "`macro` is experimental").code("E0658"))
+            };
+            self.out.diagnostics.extend(fault);
         }
     }
 

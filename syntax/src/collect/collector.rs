@@ -7,6 +7,7 @@ use lazuli_hir::{Diagnostic, SourceMap};
 use lazuli_ir::{DefId, Program, Span};
 use ra_ap_parser::SyntaxKind::*;
 
+use super::{grammar, visibility};
 use crate::Result;
 use crate::cfg::Cfg;
 use crate::item::{Config, Item};
@@ -115,6 +116,7 @@ impl<'a> Collector<'a> {
         };
         this.crate_root(root);
         this.expand_pending();
+        this.excuse_unreadable_syntax();
         if !this.out.has_syntax_errors {
             this.out.scopes.finish_imports(&mut this.out.diagnostics);
         } else {
@@ -149,13 +151,8 @@ impl<'a> Collector<'a> {
         let mut place = Place { site, parent: 0, container: Container::Module, directory };
 
         let is_enabled = self.configure(node);
-        let limit = self
-            .out
-            .ast
-            .node(node)
-            .attr("recursion_limit")
-            .and_then(|attr| attr.value()?.parse().ok());
-        self.expander.recursion_limit = limit.unwrap_or(self.expander.recursion_limit);
+        self.read_recursion_limit(node);
+        self.read_no_prelude(node, Scopes::ROOT);
         self.add_preludes();
         if is_enabled {
             self.children(node, &mut place);
@@ -165,6 +162,17 @@ impl<'a> Collector<'a> {
             self.children(node, &mut place);
         }
         self.add_implicit_extern_crate();
+    }
+
+    fn read_recursion_limit(&mut self, root: NodeId) {
+        let Some(attr) = self.out.ast.node(root).attr("recursion_limit") else { return };
+        match attr.value().and_then(|limit| limit.parse().ok()) {
+            Some(limit) => self.expander.recursion_limit = limit,
+            None => self.out.diagnostics.push(Diagnostic::error(
+                attr.span(),
+                "the limit must be a non-negative integer in quotes",
+            )),
+        }
     }
 
     pub(super) fn cfg(&self) -> &'a Cfg {
@@ -220,6 +228,9 @@ impl<'a> Collector<'a> {
         if !self.configure(id) {
             return self.out.ast.remove(id);
         }
+        if !self.config.expanded && !self.out.has_syntax_errors {
+            self.check_syntax(id, place);
+        }
         match self.out.ast.element(id).kind {
             TOMBSTONE | ERROR => {}
             STMT_LIST => self.block(id, place),
@@ -240,6 +251,20 @@ impl<'a> Collector<'a> {
             }
             _ => self.children(id, place),
         }
+    }
+
+    fn check_syntax(&mut self, id: NodeId, place: &Place) {
+        let node = self.out.ast.node(id);
+        let in_trait = place.container == Container::Associated
+            && self.out.items[place.parent].kind == ItemKind::Trait;
+        let error = grammar::check(node, in_trait).or_else(|| {
+            let written = node.first_child().filter(|first| first.kind() == VISIBILITY)?;
+            visibility::read(&self.out.scopes, written, place.site.scope).err().map(|error| *error)
+        });
+        // Like rustc, go no further than an expression whose meaning is unclear.
+        self.out.has_syntax_errors |= error.is_some()
+            && matches!(node.kind(), BIN_EXPR | RANGE_EXPR | ASSOC_ITEM_LIST | EXTERN_ITEM_LIST);
+        self.out.diagnostics.extend(error);
     }
 
     fn block(&mut self, id: NodeId, place: &Place) {

@@ -4,10 +4,9 @@ use ra_ap_parser::SyntaxKind::*;
 use smol_str::SmolStr;
 
 use super::collector::{Collector, Container, Place};
+use super::visibility::visibility;
 use crate::item::Item;
-use crate::resolve::{
-    Definition, ItemKind, Namespace, Path, PathUse, Res, Scopes, Visibility, duplicate,
-};
+use crate::resolve::{Definition, ItemKind, Namespace, Res, Visibility, duplicate};
 use crate::tree::{Node, NodeId, ScopeId, Token};
 
 impl Collector<'_> {
@@ -166,21 +165,6 @@ fn item_kind(node: Node<'_>, container: Container) -> ItemKind {
         (CONST, _) => ItemKind::Const,
         _ => ItemKind::Static,
     }
-}
-
-/// The visibility that is written on an item or a field.
-pub(crate) fn visibility(scopes: &Scopes, node: Node<'_>, scope: ScopeId) -> Visibility {
-    let own_module = scopes.module_of(scope);
-    let Some(written) = node.child(VISIBILITY) else { return Visibility::Restricted(own_module) };
-    let Some(path) = written.child(VISIBILITY_INNER).and_then(|inner| inner.child(PATH)) else {
-        return Visibility::Public;
-    };
-    let path = Path::from_node(path);
-    let module =
-        scopes.query().walk(scope, &path, Namespace::Type, PathUse::Import).complete(&path);
-    Visibility::Restricted(
-        module.and_then(|binding| binding.res.as_module()).unwrap_or(scopes.root),
-    )
 }
 
 /// The rules of a `MACRO_RULES` or `MACRO_DEF`, without the delimiters around them all.

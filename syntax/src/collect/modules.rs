@@ -13,7 +13,7 @@ use crate::file::{read_source, text_of};
 use crate::macros::Site;
 use crate::parse::{Origin, lex, parse};
 use crate::resolve::{ItemKind, Namespace};
-use crate::tree::{Element, NodeId};
+use crate::tree::{Element, NodeId, ScopeId};
 
 impl Collector<'_> {
     /// Returns a `SOURCE_FILE`, which is empty if the file cannot be parsed at all.
@@ -42,6 +42,7 @@ impl Collector<'_> {
         self.define(index, Namespace::Type, place.site.scope);
         let item = &self.out.items[index];
         let scope = self.out.scopes.add_module(Some(place.site.scope), item.def, item.name.clone());
+        self.read_no_prelude(id, scope);
         let mut inner = Place {
             site: Site { scope, ..place.site },
             parent: index,
@@ -53,6 +54,12 @@ impl Collector<'_> {
         }
         if self.out.ast.node(id).attr("macro_use").is_some() {
             place.site.macros = inner.site.macros;
+        }
+    }
+
+    pub(super) fn read_no_prelude(&mut self, module: NodeId, scope: ScopeId) {
+        if self.out.ast.node(module).attr("no_implicit_prelude").is_some() {
+            self.out.scopes.hide_preludes(scope);
         }
     }
 

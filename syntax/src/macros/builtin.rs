@@ -29,13 +29,13 @@ impl Expander<'_> {
             "format_args" | "const_format_args" => return self.format_args(ast, scopes, call, ""),
             "format_args_nl" => return self.format_args(ast, scopes, call, "\n"),
             "cfg" => {
-                let mut predicates = call.args.split_commas().into_iter();
-                predicates
-                    .all(|range| self.cfg.holds(Attr::new(ast, &call.args[range])))
-                    .to_string()
+                let [predicate] = &*call.args.split_commas() else {
+                    return Err(Diagnostic::error(call.span, "`cfg!` takes one predicate").into());
+                };
+                self.cfg.holds(Attr::new(ast, &call.args[predicate.clone()]))?.to_string()
             }
             "global_asm" => String::new(),
-            "cfg_choice" => return Ok(self.cfg_choice(ast, &call.args)),
+            "cfg_choice" => return self.cfg_choice(ast, &call.args),
             "line" => format!("{}u32", location().map_or(0, |location| location.line)),
             "column" => format!("{}u32", location().map_or(0, |location| location.column)),
             "file" => string(
@@ -88,12 +88,15 @@ impl Expander<'_> {
     }
 
     /// `cfg_choice! { predicate, { then }, { otherwise } }`
-    fn cfg_choice(&self, ast: &Ast, args: &[Token]) -> Vec<Token> {
+    fn cfg_choice(&self, ast: &Ast, args: &[Token]) -> Result<Vec<Token>> {
         let parts = args.split_commas();
-        let [predicate, then, otherwise] = &*parts else { return Vec::new() };
-        let chosen =
-            if self.cfg.holds(Attr::new(ast, &args[predicate.clone()])) { then } else { otherwise };
-        args[chosen.start + 1..chosen.end - 1].to_vec()
+        let [predicate, then, otherwise] = &*parts else { return Ok(Vec::new()) };
+        let chosen = if self.cfg.holds(Attr::new(ast, &args[predicate.clone()]))? {
+            then
+        } else {
+            otherwise
+        };
+        Ok(args[chosen.start + 1..chosen.end - 1].to_vec())
     }
 
     fn format_args(

@@ -11,8 +11,9 @@ use crate::Result;
 use crate::tree::{Ast, Node, NodeId, Token};
 
 /// Each derivable trait, and its module in `core`.
-const TRAITS: [(&str, &str); 9] = [
+const TRAITS: [(&str, &str); 10] = [
     ("Clone", "clone"),
+    ("ConstParamTy", "marker"),
     ("Copy", "marker"),
     ("Debug", "fmt"),
     ("Default", "default"),
@@ -96,7 +97,8 @@ impl Derivable {
     pub fn derive(&self, ast: &mut Ast, name: &str, span: Span) -> Result<Vec<Token>> {
         let Some((_, module)) = TRAITS.iter().find(|&&(known, _)| known == name) else {
             return Err(Box::new(match name {
-                "ConstParamTy" | "CoercePointee" | "From" => Diagnostic::undecided(
+                "" => Diagnostic::error(span, "expected the path of a trait").code("E0777"),
+                "CoercePointee" | "From" => Diagnostic::undecided(
                     span,
                     format!("the unstable derive `{name}` is not supported"),
                 ),
@@ -110,10 +112,12 @@ impl Derivable {
         if self.is_union && !matches!(name, "Clone" | "Copy" | "Eq") {
             return Err(Diagnostic::error(span, "this trait cannot be derived for unions").into());
         }
-        let path = format!("$core::{module}::{name}");
+        let path =
+            format!("$core::{module}::{name}{}", if name == "ConstParamTy" { "_" } else { "" });
         let bound = match name {
             "Default" if self.is_enum => String::new(),
             "Default" | "Copy" => path.clone(),
+            "ConstParamTy" => format!("{path} + $core::cmp::Eq"),
             _ if self.is_packed || (self.is_union && name == "Clone") => {
                 format!("{path} + $core::marker::Copy")
             }
@@ -264,6 +268,16 @@ impl Derivable {
             .code("E0665")
             .into());
         };
+        if self.is_enum
+            && (!variant.fields.is_empty()
+                || self.variants.iter().filter(|variant| variant.is_default).count() > 1)
+        {
+            return Err(Diagnostic::error(
+                span,
+                "`#[default]` must be on exactly one variant, which has no fields",
+            )
+            .into());
+        }
         quote.text(&format!("fn default() -> Self {{ {} {{", variant.path));
         for (field, field_span) in &variant.fields {
             quote.span = *field_span;

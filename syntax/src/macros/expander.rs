@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
+use super::follow;
 use super::matcher::match_rule;
 use super::quote::join_sysroot_names;
 use super::rules::{Rule, read_rules};
@@ -106,10 +107,11 @@ impl Call {
     }
 
     pub fn unresolved(&self) -> Diagnostic {
-        Diagnostic::error(
+        let error = Diagnostic::error(
             self.span,
             format!("cannot find macro `{}` in this scope", self.path.text()),
-        )
+        );
+        if self.path.segments.len() > 1 { error.code("E0433") } else { error }
     }
 }
 
@@ -137,12 +139,12 @@ impl<'a> Expander<'a> {
         }
     }
 
-    /// Reads the rules of a macro. If they are faulty, its calls expand to nothing.
+    /// Reads the rules of a macro. If they cannot be read, its calls expand to nothing.
     pub fn define(&mut self, ast: &mut Ast, def: DefId, rules: &[Token], home: Home) -> Result<()> {
         self.macros.insert(def, Macro::Broken);
-        self.macros
-            .insert(def, Macro::Rules(Rc::new(Rules { rules: read_rules(ast, rules)?, home })));
-        Ok(())
+        let rules = Rc::new(Rules { rules: read_rules(ast, rules)?, home });
+        self.macros.insert(def, Macro::Rules(rules.clone()));
+        rules.rules.iter().try_for_each(|rule| follow::check(&rule.pattern, rule.span))
     }
 
     /// Like [`Self::define`], for a macro that is given as text.

@@ -100,8 +100,9 @@ impl Format<'_> {
                 index
             }
             _ => {
-                return Err(self
-                    .error("the format string refers to more arguments than there are".to_owned()));
+                return Err(self.error(
+                    "the format string refers to more arguments than there are".to_owned(),
+                ));
             }
         };
         self.uses.push((index, check));

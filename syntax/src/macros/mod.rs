@@ -3,6 +3,7 @@
 mod builtin;
 mod derive;
 mod expander;
+mod follow;
 mod format;
 mod fragment;
 mod matcher;

@@ -15,6 +15,7 @@ pub(super) struct Rule {
     pub pattern: Vec<Pattern>,
     pub template: Vec<Template>,
     pub params: usize,
+    pub span: Span,
 }
 
 pub(super) enum Pattern {
@@ -66,7 +67,7 @@ pub(super) fn read_rules(ast: &mut Ast, tokens: &[Token]) -> Result<Vec<Rule>> {
         let mut reader = Reader { ast, params: Vec::new() };
         let pattern = reader.patterns(&tokens[at + 1..arrow - 1])?;
         let template = reader.templates(&tokens[template + 1..end - 1], &mut Vec::new())?;
-        rules.push(Rule { pattern, template, params: reader.params.len() });
+        rules.push(Rule { pattern, template, params: reader.params.len(), span: tokens[at].span });
         at = end + usize::from(matches!(tokens.kind(end), SEMICOLON | COMMA));
     }
     Ok(rules)
@@ -106,6 +107,14 @@ impl Reader<'_> {
                         )
                         .into());
                     };
+                    let is_same = |other: &Token| {
+                        other.context == name.context && self.ast.text(other) == self.ast.text(name)
+                    };
+                    if self.params.iter().any(is_same) {
+                        return Err(
+                            Diagnostic::error(name.span, "duplicate matcher binding").into()
+                        );
+                    }
                     self.params.push(*name);
                     (Pattern::Param(self.params.len() - 1, fragment), at + 4)
                 }
@@ -197,6 +206,13 @@ fn repetition(tokens: &[Token], at: usize) -> Result<(Repetition, usize)> {
         return Err(
             Diagnostic::error(tokens[at - 1].span, "expected one of: `*`, `+`, or `?`").into()
         );
+    }
+    if operator > at && tokens[operator].kind == QUESTION {
+        return Err(Diagnostic::error(
+            tokens[at].span,
+            "the `?` repetition operator does not take a separator",
+        )
+        .into());
     }
     let mut separator = tokens[at..operator].to_vec();
     if let Some(last) = separator.last_mut() {

@@ -26,6 +26,7 @@ pub(super) fn build(
         position: 0,
         open: Vec::new(),
         hidden: 0,
+        boundless_type_end: None,
     };
     let mut error = None;
     for step in output.iter() {
@@ -64,6 +65,8 @@ struct Builder<'a> {
     open: Vec<Open>,
     /// How many nodes are open inside a leaf.
     hidden: usize,
+    /// The position after the last type that no `+` can follow.
+    boundless_type_end: Option<usize>,
 }
 
 struct Open {
@@ -105,6 +108,9 @@ impl Builder<'_> {
                 if let Some(child) = last_child {
                     self.ast.overwrite(id, child);
                 }
+            }
+            REF_TYPE | PTR_TYPE | FN_PTR_TYPE | TUPLE_TYPE | SLICE_TYPE | ARRAY_TYPE => {
+                self.boundless_type_end = Some(self.position)
             }
             _ => {}
         }
@@ -160,6 +166,26 @@ impl Builder<'_> {
         self.base + self.position.checked_sub(1).map_or(0, |last| self.origins[last] as usize + 1)
     }
 
+    /// The mistakes for which rustc has a code, told by the token that the parser is stuck at.
+    fn known_mistake(&self, stuck: SyntaxKind) -> Option<(&'static str, &'static str)> {
+        let mut open = self.open.iter().rev().map(|open| open.kind).filter(|&kind| kind != ERROR);
+        Some(match stuck {
+            PLUS if self.boundless_type_end == Some(self.position) => {
+                ("E0178", "expected a path on the left-hand side of `+`")
+            }
+            PUB_KW if open.next() == Some(VARIANT_LIST) => {
+                ("E0449", "visibility qualifiers are not permitted here")
+            }
+            TYPEOF_KW => ("E0516", "`typeof` is a reserved keyword but unimplemented"),
+            MUT_KW | COLON
+                if open.find(|&kind| !matches!(kind, PARAM | PARAM_LIST)) == Some(FN_PTR_TYPE) =>
+            {
+                ("E0561", "patterns aren't allowed in function pointer types")
+            }
+            _ => return None,
+        })
+    }
+
     fn error(&self, message: &str) -> Diagnostic {
         let mut message = message.lines().next().unwrap_or_default().to_owned();
         // The parser names tokens as in `expected R_PAREN`.
@@ -170,6 +196,11 @@ impl Builder<'_> {
         let at_end = self.position >= self.origins.len();
         let token =
             self.ast.tokens.get(if at_end { self.end().wrapping_sub(1) } else { self.start() });
+        if let Some(token) = token.filter(|_| !at_end)
+            && let Some((code, message)) = self.known_mistake(token.kind)
+        {
+            return Diagnostic::error(token.span, message).code(code);
+        }
         if message.starts_with("expected") && !message.contains("found") {
             match token.filter(|_| !at_end) {
                 Some(token) => message += &format!(", found `{}`", self.ast.text(token)),

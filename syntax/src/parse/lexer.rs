@@ -7,7 +7,9 @@ use lazuli_hir::Edition;
 use lazuli_ir::{FileId, Span};
 use ra_ap_parser::LexedStr;
 use ra_ap_parser::SyntaxKind::{self, *};
-use ra_ap_rustc_lexer::{Cursor, DocStyle, FrontmatterAllowed, TokenKind, strip_shebang};
+use ra_ap_rustc_lexer::{
+    Cursor, DocStyle, FrontmatterAllowed, LiteralKind, TokenKind, strip_shebang,
+};
 
 use crate::Result;
 use crate::limits::MAX_TOKENS;
@@ -56,6 +58,7 @@ pub(crate) fn lex_into(
     let room = MAX_TOKENS.saturating_sub(ast.tokens.len());
     tokens.reserve((text.len() / 2).min(room));
     let (mut operator_end, mut calls) = (None, OpenCalls::default());
+    let (mut doc_comment, mut defines_macros) = (None, false);
     for (raw, Range { start, end }) in raw_tokens(text) {
         let word = &text[start..end];
         if let Some(style) = doc_style(raw) {
@@ -71,12 +74,20 @@ pub(crate) fn lex_into(
                     Origin::Generated(place.span, place.context),
                     tokens,
                 )?;
+            } else if style == DocStyle::Outer {
+                doc_comment = Some(token(COMMENT, start, end).span);
             }
             continue;
         }
-        let kind = classify(raw, word, edition)
-            .map_err(|message| Diagnostic::error(token(ERROR, start, end).span, message))?;
+        let kind = classify(raw, word, edition).map_err(|message| Diagnostic {
+            code: error_code(raw),
+            ..Diagnostic::error(token(ERROR, start, end).span, message)
+        })?;
         let mut next = token(kind, start, end);
+        if let Some(span) = doc_comment.take().filter(|_| kind == R_CURLY && !defines_macros) {
+            return Err(stray_doc_comment(span).code("E0585").into());
+        }
+        defines_macros |= kind == DOLLAR;
         if tokens.len() >= room {
             let message = format!("the crate has more than the limit of {MAX_TOKENS} tokens");
             return Err(Diagnostic::limit(next.span, message).into());
@@ -111,7 +122,31 @@ pub(crate) fn lex_into(
             tokens.push(next);
         }
     }
-    Ok(())
+    doc_comment.map_or(Ok(()), |span| Err(stray_doc_comment(span).into()))
+}
+
+fn stray_doc_comment(span: Span) -> Diagnostic {
+    Diagnostic::error(span, "this documentation comment does not document anything")
+}
+
+/// rustc's code for a faulty token.
+fn error_code(raw: TokenKind) -> Option<&'static str> {
+    use LiteralKind::*;
+    Some(match raw {
+        TokenKind::BlockComment { .. } => "E0758",
+        TokenKind::Literal { kind, .. } => match kind {
+            RawStr { n_hashes: None }
+            | RawByteStr { n_hashes: None }
+            | RawCStr { n_hashes: None } => "E0748",
+            Char { terminated: false } => "E0762",
+            Byte { terminated: false } => "E0763",
+            Str { terminated: false } => "E0765",
+            ByteStr { terminated: false } | CStr { terminated: false } => "E0766",
+            Int { empty_int: true, .. } => "E0768",
+            _ => return None,
+        },
+        _ => return None,
+    })
 }
 
 /// Counts the delimiters that are open since the start of the outermost macro call.
@@ -182,6 +217,11 @@ fn classify(
     match raw {
         TokenKind::Ident => {
             Ok(SyntaxKind::from_keyword(word, parser_edition(edition)).unwrap_or(IDENT))
+        }
+        TokenKind::RawIdent
+            if matches!(word, "r#_" | "r#crate" | "r#self" | "r#Self" | "r#super") =>
+        {
+            Err(format!("`{}` cannot be a raw identifier", &word[2..]))
         }
         TokenKind::UnknownPrefix if edition < Edition::E2021 || word == "builtin" => {
             classify(TokenKind::Ident, word, edition)

@@ -24,9 +24,19 @@ pub(super) fn ambiguous(path: &Path, index: usize) -> Diagnostic {
 }
 
 /// The segment at `index`, which is not the last, names no module or type.
-pub(super) fn unresolved_prefix(path: &Path, index: usize) -> Diagnostic {
+pub(crate) fn unresolved_prefix(path: &Path, index: usize) -> Diagnostic {
     let segment = &path.segments[index];
     let message = match (segment.kind, index) {
+        (kind, _)
+            if kind != SegmentKind::Name
+                && (path.global
+                    || path.segments[..index]
+                        .iter()
+                        .any(|before| before.kind == SegmentKind::Name)
+                    || kind != SegmentKind::Super) =>
+        {
+            format!("`{}` in paths can only be used in start position", segment.name)
+        }
         (SegmentKind::Super, _) => "too many leading `super` keywords".to_owned(),
         (_, 0) => format!("cannot find type, module or crate `{}` in this scope", segment.name),
         _ => format!("cannot find `{}` in `{}`", segment.name, path.prefix(index)),
@@ -36,7 +46,9 @@ pub(super) fn unresolved_prefix(path: &Path, index: usize) -> Diagnostic {
 
 pub(super) fn unresolved_import(import: &Import, index: usize) -> Diagnostic {
     let path = &import.path;
-    if index + 2 < path.segments.len() + usize::from(import.types_only) {
+    let is_keyword =
+        path.segments.get(index).is_some_and(|segment| segment.kind != SegmentKind::Name);
+    if is_keyword || index + 2 < path.segments.len() + usize::from(import.is_glob) {
         return unresolved_prefix(path, index);
     }
     let error =
@@ -48,6 +60,10 @@ pub(super) fn unresolved_import(import: &Import, index: usize) -> Diagnostic {
         }
         _ => error,
     }
+}
+
+pub(super) fn from_trait(import: &Import) -> Diagnostic {
+    Diagnostic::error(import.span, "`use` associated items of traits is unstable").code("E0658")
 }
 
 /// Reported at the later of two definitions.

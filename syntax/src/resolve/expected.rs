@@ -115,7 +115,7 @@ impl Scopes {
         match res {
             Some(Res::Error) => Ok(Resolved { res: Res::Error, consumed: len }),
             Some(res) if walk.consumed == len && !expected.accepts(res) => {
-                Err(wrong_kind(path, span(), expected, res))
+                Err(wrong_kind(path, span(), expected, res.description()))
             }
             Some(res)
                 if walk.consumed == len
@@ -124,6 +124,13 @@ impl Scopes {
                 self.check_walk(path, &walk, privacy)?;
                 Ok(Resolved { res, consumed: walk.consumed })
             }
+            _ if self.has_failed_glob => Ok(Resolved { res: Res::Error, consumed: len }),
+            Some(res) if res.is_trait() && walk.consumed + 1 == len => {
+                Err(wrong_kind(path, span(), expected, ItemKind::AssocType.describe()))
+            }
+            Some(Res::Def(ItemKind::Variant, _)) => {
+                Err(errors::unresolved_prefix(path, walk.consumed - 1).into())
+            }
             _ if walk.consumed + 1 < len => Err(self.suggest(
                 errors::unresolved_prefix(path, walk.consumed),
                 scope,
@@ -131,12 +138,16 @@ impl Scopes {
                 &walk,
             )),
             _ => {
-                match self.query().walk(scope, path, other_namespace, PathUse::Other).complete(path)
+                let find = |namespace| {
+                    self.query().walk(scope, path, namespace, PathUse::Other).complete(path)
+                };
+                match find(other_namespace)
+                    .or_else(|| find(Namespace::Macro).filter(|_| expected != Expected::Any))
                 {
                     Some(other) if expected == Expected::Any => {
                         Ok(Resolved { res: other.res, consumed: len })
                     }
-                    Some(other) => Err(wrong_kind(path, span(), expected, other.res)),
+                    Some(other) => Err(wrong_kind(path, span(), expected, other.res.description())),
                     None => Err(self.suggest(not_found(path, expected), scope, path, &walk)),
                 }
             }
@@ -218,10 +229,9 @@ fn has_associated_items(res: Res) -> bool {
     !matches!(res, Res::Def(ItemKind::Module | ItemKind::Variant, _))
 }
 
-fn wrong_kind(path: &Path, span: Span, expected: Expected, found: Res) -> Box<Diagnostic> {
+fn wrong_kind(path: &Path, span: Span, expected: Expected, found: &str) -> Box<Diagnostic> {
     let (description, _, code) = expected.words();
-    let message =
-        format!("expected {description}, found {} `{}`", found.description(), path.text());
+    let message = format!("expected {description}, found {found} `{}`", path.text());
     Diagnostic::error(span, message).code(code).label(format!("not a {description}")).into()
 }
 

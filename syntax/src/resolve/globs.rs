@@ -139,7 +139,7 @@ impl Query<'_> {
     pub fn traits_in_scope(&mut self, scope: ScopeId) -> Vec<DefId> {
         let scopes = self.scopes;
         let mut exports = Vec::new();
-        let prelude = self.prelude();
+        let prelude = self.prelude().filter(|_| scopes.scope(scope).sees_preludes);
         for scope in
             scopes.lexical_chain(scope).chain(prelude.and_then(|prelude| scopes.scope_of(prelude)))
         {

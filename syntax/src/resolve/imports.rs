@@ -1,11 +1,12 @@
 //! Settles every import once all macros are expanded, and reports the faulty ones.
 
-use lazuli_hir::Diagnostic;
-use lazuli_ir::Span;
+use lazuli_hir::{Diagnostic, Edition};
+use lazuli_ir::{DefId, Span};
 
 use super::errors;
+use super::path::SegmentKind;
 use super::res::{Namespace, Res, Visibility};
-use super::scopes::{Binding, ImportId, Names, Scopes};
+use super::scopes::{Binding, Import, ImportId, Names, Scopes};
 
 impl Scopes {
     /// After this, no look-up resolves an import again.
@@ -40,6 +41,7 @@ impl Scopes {
         }
         // Uses of a name whose import failed are not reported again.
         for id in failed {
+            self.has_failed_glob |= self.import(id).is_glob && Some(id) != self.prelude;
             self.imports[id.0 as usize].targets =
                 [(); 3].map(|()| Some(Binding::public(Res::Error)).into());
         }
@@ -55,6 +57,9 @@ impl Scopes {
             let furthest = walks().max_by_key(|walk| walk.consumed)?;
             return Some(match furthest.private {
                 Some((index, res)) => errors::private(path, index, res),
+                None if furthest.binding.is_some_and(|owner| owner.res.is_trait()) => {
+                    errors::from_trait(import)
+                }
                 None => errors::unresolved_import(import, furthest.consumed),
             });
         }
@@ -64,15 +69,12 @@ impl Scopes {
         if let Some((index, res)) = walk.private {
             return Some(errors::private(path, index, res));
         }
-        if let Some(index) = walk.ambiguous {
+        if let Some(index) = walk.ambiguous.or_else(|| self.starts_ambiguously(import).then_some(0))
+        {
             return Some(errors::ambiguous(path, index));
         }
-        let is_glob = self.scope(import.scope).globs.contains(&id);
-        if is_glob {
-            let is_module =
-                |target: Binding| target.res.as_module().is_some() || target.res == Res::Error;
-            return (!targets().any(is_module))
-                .then(|| errors::unresolved_import(import, path.segments.len() - 1));
+        if import.is_glob {
+            return self.check_glob(import, targets().next()?.res);
         }
         let is_exportable =
             |target: Binding| self.is_at_least(target.visibility, import.visibility);
@@ -88,6 +90,49 @@ impl Scopes {
                 import.targets[Namespace::Value as usize].get().is_some_and(Option::is_none);
             let message = format!("`{}` is private, and cannot be re-exported", path.text());
             Diagnostic::error(import.span, message).code(if is_type { "E0365" } else { "E0364" })
+        })
+    }
+
+    fn check_glob(&self, import: &Import, source: Res) -> Option<Diagnostic> {
+        let path = &import.path;
+        match source.as_module() {
+            _ if path.segments.is_empty() && path.edition >= Edition::E2018 => {
+                Some(Diagnostic::error(import.span, "cannot glob-import all possible crates"))
+            }
+            Some(module) if self.scope_of(module) == Some(import.scope) => Some(
+                Diagnostic::error(import.span, "a module cannot glob-import itself").code("E0432"),
+            ),
+            None if source.is_trait() => Some(errors::from_trait(import)),
+            None if source != Res::Error => {
+                Some(errors::unresolved_import(import, path.segments.len() - 1))
+            }
+            _ => None,
+        }
+    }
+
+    /// In the first segment of an import, a name from a glob may not shadow another.
+    fn starts_ambiguously(&self, import: &Import) -> bool {
+        let path = &import.path;
+        let [first, _, ..] = &*path.segments else { return false };
+        if path.edition == Edition::E2015 || path.global || first.kind != SegmentKind::Name {
+            return false;
+        }
+        let find =
+            |scope| Some((scope, self.query().in_scope(scope, &first.name, Namespace::Type)?.res));
+        let mut found = self.lexical_chain(import.scope).filter_map(find);
+        let Some((scope, inner)) = found.next() else { return false };
+        let crate_root =
+            self.extern_prelude.get(&first.name).map(|&root| Binding::module(root).res);
+        self.query().explicit(scope, &first.name, Namespace::Type).is_none()
+            && found.map(|(_, outer)| outer).chain(crate_root).any(|outer| outer != inner)
+    }
+
+    /// What each named import that was written in a file leads to.
+    pub fn imported_items(&self) -> impl Iterator<Item = (Span, impl Iterator<Item = DefId>)> {
+        let written =
+            self.imports.iter().filter(|import| !import.is_glob && !import.path.is_standard());
+        written.map(|import| {
+            (import.span, import.targets.iter().filter_map(|target| (*target.get()?)?.res.def()))
         })
     }
 

@@ -9,7 +9,7 @@ mod query;
 mod res;
 mod scopes;
 
-pub(crate) use errors::duplicate;
+pub(crate) use errors::{duplicate, unresolved_prefix};
 pub(crate) use expected::Privacy;
 pub use expected::{Expected, Resolved};
 pub(crate) use path::{Path, Segment, SegmentKind};

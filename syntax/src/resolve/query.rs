@@ -73,7 +73,10 @@ impl Query<'_> {
                     (Some(module), SegmentKind::Name) => {
                         self.in_module(module, &segment.name, namespace)
                     }
-                    (Some(module), SegmentKind::Super) if namespace == Namespace::Type => {
+                    (Some(module), SegmentKind::Super)
+                        if namespace == Namespace::Type
+                            && path.segments[index - 1].kind != SegmentKind::Name =>
+                    {
                         scopes.parent_module(module).map(Binding::module)
                     }
                     _ => None,
@@ -104,7 +107,7 @@ impl Query<'_> {
         let name = &*path.segments[0].name;
         let module = match path.segments[0].kind {
             SegmentKind::Name => return self.first_name(scope, path, namespace, usage),
-            _ if namespace != Namespace::Type => None,
+            _ if namespace != Namespace::Type || (path.global && !scopes.expanded) => None,
             SegmentKind::SelfModule => Some(scopes.module_of(scope)),
             SegmentKind::Super => scopes.parent_module(scopes.module_of(scope)),
             SegmentKind::Crate => Some(scopes.root),
@@ -152,12 +155,17 @@ impl Query<'_> {
     pub fn lexical(&mut self, scope: ScopeId, name: &str, namespace: Namespace) -> Option<Binding> {
         let scopes = self.scopes;
         let primitive = || Primitive::from_name(name).filter(|_| namespace == Namespace::Type);
+        let sees_preludes = scopes.scope(scope).sees_preludes;
         (scopes.lexical_chain(scope).find_map(|scope| self.in_scope(scope, name, namespace)))
-            .or_else(|| self.extern_crate(name, namespace))
+            .or_else(|| self.extern_crate(name, namespace).filter(|_| sees_preludes))
             // No standard prelude has a name of a primitive type.
             .or_else(|| primitive().map(|primitive| Binding::public(Res::Primitive(primitive))))
             .or_else(|| self.macro_use(name, namespace))
-            .or_else(|| self.prelude().and_then(|prelude| self.in_module(prelude, name, namespace)))
+            .or_else(|| {
+                let prelude =
+                    self.prelude().filter(|_| sees_preludes || namespace == Namespace::Macro)?;
+                self.in_module(prelude, name, namespace)
+            })
     }
 
     fn extern_crate(&self, name: &str, namespace: Namespace) -> Option<Binding> {
@@ -260,8 +268,8 @@ impl Query<'_> {
     pub(super) fn walk_import(&mut self, id: ImportId, namespace: Namespace) -> Walk {
         let import = self.scopes.import(id);
         self.entered.insert((id, namespace));
-        if let (Some(def), Namespace::Macro) = (import.textual_macro, namespace) {
-            let binding = Binding::public(Res::Def(ItemKind::Macro, def));
+        if let (Some((def, visibility)), Namespace::Macro) = (import.textual_macro, namespace) {
+            let binding = Binding::new(Res::Def(ItemKind::Macro, def), visibility);
             return Walk { binding: Some(binding), consumed: 1, private: None, ambiguous: None };
         }
         self.walk(import.scope, &import.path, namespace, PathUse::Import)

@@ -26,6 +26,8 @@ pub(crate) struct Scopes {
     pub prelude: Option<ImportId>,
     /// The roots of the crates whose macros are in scope everywhere.
     pub macro_use: Vec<DefId>,
+    /// Whether a glob failed, so that any name that is missing may be one of its names.
+    pub(super) has_failed_glob: bool,
     pub(super) scopes: Vec<Scope>,
     pub(super) imports: Vec<Import>,
     /// The scopes of this crate's modules and enums.
@@ -37,6 +39,8 @@ pub(super) struct Scope {
     /// The scope around it. Only a block sees the names there.
     pub parent: Option<ScopeId>,
     pub is_block: bool,
+    /// False under `#[no_implicit_prelude]`.
+    pub sees_preludes: bool,
     /// The nearest module: itself, if it is one.
     pub module: DefId,
     pub names: IndexMap<SmolStr, Names, FxBuildHasher>,
@@ -92,8 +96,9 @@ pub(crate) struct Import {
     pub span: Span,
     /// Whether only the type namespace is imported, as by a glob or `a::{self}`.
     pub types_only: bool,
+    pub is_glob: bool,
     /// The `macro_rules!` in textual scope that the path names.
-    pub textual_macro: Option<DefId>,
+    pub textual_macro: Option<(DefId, Visibility)>,
     /// What the path means in each namespace, once that is known.
     pub targets: [OnceLock<Option<Binding>>; 3],
 }
@@ -116,6 +121,7 @@ impl Scopes {
             extern_prelude: IndexMap::default(),
             prelude: None,
             macro_use: Vec::new(),
+            has_failed_glob: false,
             scopes: Vec::new(),
             imports: Vec::new(),
             modules: FxHashMap::default(),
@@ -146,11 +152,17 @@ impl Scopes {
         self.scopes.push(Scope {
             parent,
             is_block,
+            sees_preludes: parent.is_none_or(|parent| self.scope(parent).sees_preludes),
             module,
             names: IndexMap::default(),
             globs: Vec::new(),
         });
         ScopeId(self.scopes.len() as u32 - 1)
+    }
+
+    /// Hides the standard prelude and the names of crates from a scope, and from those added to it later.
+    pub fn hide_preludes(&mut self, scope: ScopeId) {
+        self.scopes[scope.0 as usize].sees_preludes = false;
     }
 
     /// Declares a name. If it is taken, the first definition stays and is returned.

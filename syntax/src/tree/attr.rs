@@ -28,6 +28,17 @@ impl<'a> Attr<'a> {
         self.path().iter().rfind(|token| token.is_word()).map_or("", |token| self.ast.text(token))
     }
 
+    /// The first segment of its path, if there are several: `diagnostic`.
+    pub(crate) fn tool(self) -> Option<&'a str> {
+        let mut words = self.path().iter().filter(|token| token.is_word());
+        words.next().filter(|_| words.next().is_some()).map(|token| self.ast.text(token))
+    }
+
+    /// Whether it is a path and nothing more.
+    pub(crate) fn is_word(self) -> bool {
+        self.rest().is_empty()
+    }
+
     /// The string in `name = "value"`.
     pub fn value(self) -> Option<String> {
         let [equals, value @ ..] = self.rest() else { return None };
