@@ -18,6 +18,15 @@ const FEW_RIVALS: std::ops::RangeInclusive<usize> = 2..=5;
 impl Inference<'_> {
     /// Reports the first of some ambiguous obligations, and those that have a few impls to choose from.
     pub fn report_ambiguities(&mut self, mut ambiguous: Vec<Unsolved>) {
+        let has_error = |unsolved: &Unsolved| {
+            self.cx.has_error(self.infer.resolve(unsolved.obligation.predicate))
+        };
+        if !ambiguous.is_empty()
+            && (self.cx.has_error(self.plain_env) || ambiguous.iter().any(has_error))
+        {
+            self.taint();
+            return;
+        }
         ambiguous.sort_by_key(|unsolved| self.is_vague(unsolved));
         let Some(&first) = ambiguous.first() else { return };
         let leaf = self.infer.blame(first.obligation.predicate).leaf;

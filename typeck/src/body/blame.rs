@@ -39,7 +39,10 @@ impl Inference<'_> {
             .filter(|_| program.head(goal) == Head::WellFormed)
         {
             unsolved.obligation.predicate = program.mk_dyn_compatible(id);
-        } else if self.is_about_incompatible_object(blame.leaf) {
+        } else if self.is_about_incompatible_object(blame.leaf)
+            || self.incompatible_trait_in(blame.leaf.term()).is_some()
+                && program.self_ty(blame.leaf).is_some_and(|ty| program.head(ty) != Head::Dyn)
+        {
             return None;
         }
         let mut error = report::unsolved(self.cx, self.body.owner, &mut self.infer, &unsolved)?;

@@ -98,7 +98,6 @@ impl Inference<'_> {
                 let sig = self.open_sig(span, ty)?;
                 // Under its binder, the types could not be checked.
                 for &ty in sig.inputs.iter().chain([&sig.output]) {
-                    self.deferred.sized.push((span, ty));
                     self.require_well_formed(span, ty.term());
                 }
                 Some(Callable::Directly(sig))

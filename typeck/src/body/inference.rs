@@ -162,6 +162,7 @@ impl<'a> Inference<'a> {
     // Obligations
 
     pub fn require(&mut self, cause: Cause, predicate: Predicate) {
+        self.is_tainted |= self.program.has(predicate, Flags::ERROR);
         let predicate = self.normalize(cause, predicate);
         self.queue.push(self.infer.obligation(cause, predicate));
     }

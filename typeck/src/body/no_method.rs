@@ -15,6 +15,12 @@ impl Inference<'_> {
         segment: &Segment,
         mode: Mode,
     ) {
+        if steps.iter().any(|&ty| {
+            self.program.head(ty) == Head::Dyn && self.incompatible_trait_in(ty.term()).is_some()
+        }) {
+            self.taint();
+            return;
+        }
         let Segment { name, span, .. } = segment;
         let what = if mode == Mode::Method { "method" } else { "associated item" };
         let shown = self.show(steps[0]);

@@ -288,7 +288,7 @@ impl<'a> Inference<'a> {
 
     /// A function with a body has been checked to take and return sized types; others have not.
     fn require_sized_signature(&mut self, id: FnId, args: &[Term], span: Span) {
-        if !self.program[id].has_body {
+        if !self.program[id].has_body || self.program.head(self.program[id].output) == Head::Dyn {
             let sig = self.signature(id, args, span);
             self.deferred
                 .sized

@@ -105,7 +105,8 @@ impl Inference<'_> {
             self.check_param(param.pat, ty);
         }
         let output = match self.program.kind(decl.output) {
-            TyKind::Dyn(_) => self.taint(),
+            // The item checks object to it.
+            TyKind::Dyn(_) | TyKind::Slice(_) | TyKind::Str => self.taint(),
             _ => self.declared(output_span, decl.output),
         };
         if decl.is_async {

@@ -9,7 +9,7 @@ use lazuli_syntax::SyntaxKind::*;
 use lazuli_syntax::{Expected, Namespace, Node};
 use rustc_hash::FxHashSet;
 
-use crate::lower::cx::Cx;
+use crate::lower::cx::{Cx, error_term};
 use crate::lower::tree::Parts;
 use crate::lower::types::{Omitted, Root, TypePath};
 
@@ -37,14 +37,20 @@ impl<'a> Cx<'_, 'a> {
             .map_or(Path::Error, |path| self.path(path, expected))
     }
 
-    /// After a wrong number of generic arguments, nothing is known of what a path names.
+    /// After a wrong number of generic arguments, none of them is trusted.
     pub(super) fn path(&mut self, node: Node<'a>, expected: Expected) -> Path {
         let reported = self.diagnostics.len();
         let path = self.resolved_path(node, expected);
-        if self.diagnostics[reported..].iter().any(|error| error.code == Some("E0107")) {
-            Path::Error
-        } else {
-            path
+        if self.diagnostics[reported..].iter().all(|error| error.code != Some("E0107")) {
+            return path;
+        }
+        let (program, forget) =
+            (self.program, |arg: Term| error_term(self.program.head(arg).sort()));
+        match path {
+            Path::Item(def, args) => Path::Item(def, args.into_iter().map(forget).collect()),
+            Path::Struct(ty) => Path::Struct(program.map_args(ty, forget)),
+            Path::Variant(ty, index) => Path::Variant(program.map_args(ty, forget), index),
+            other => other,
         }
     }
 
