@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use lazuli::{Answer, DefId, Interned, Options, Predicate, PredicateKind, Solver};
+use lazuli_borrowck::{BorrowChecker, Finding};
 use lazuli_frontend::{Goal, Session};
 use lazuli_hir::{Diagnostic, Hir, ItemKind, Level};
 use lazuli_typeck::explain::Step;
@@ -38,12 +39,13 @@ pub struct Analysis<'a> {
     /// The solver's host.
     pub checker: &'a Checker<'a>,
     solver: Solver<'a>,
+    borrows: BorrowChecker,
 }
 
 impl<'a> Analysis<'a> {
     /// Analyses `session` with a new solver for `checker`.
     pub fn new(session: &'a Session, checker: &'a Checker<'a>, options: Options) -> Analysis<'a> {
-        Analysis { session, checker, solver: checker.solver(options) }
+        Analysis { session, checker, solver: checker.solver(options), borrows: BorrowChecker::default() }
     }
 
     /// Makes an analysis for the length of one call.
@@ -66,16 +68,37 @@ impl<'a> Analysis<'a> {
             return all;
         }
         all.extend(check_items(cx));
-        let owners = cx.hir.local.items.iter().copied().filter(|&def| {
-            cx.hir.body(def).is_some() && (depth == Depth::Bodies || is_in_signature(cx.hir, def))
-        });
+        let owners = self.owners().filter(|&def| depth == Depth::Bodies || is_in_signature(cx.hir, def));
         let found = map_in_order(&owners.collect_vec(), |&owner| self.check_body(owner));
         all.extend(found.into_iter().flatten());
         in_source_order(all)
     }
 
+    /// What the borrow checker finds in the crate, in source order. [`Analysis::check`] includes it.
+    pub fn borrow_findings(&self) -> Vec<Finding> {
+        let found = map_in_order(&self.owners().collect_vec(), |&owner| self.check_borrows(owner));
+        found.into_iter().flatten().sorted_by_key(|finding| finding.diagnostic.span()).collect()
+    }
+
+    /// Each body that has no type error, as the borrow checker sees it.
+    pub fn dump_bir(&self) -> String {
+        self.owners().map(|owner| self.borrows.dump(self.cx(), &self.checker.bodies, owner)).join("")
+    }
+
+    /// The items that have bodies.
+    fn owners(&self) -> impl Iterator<Item = DefId> {
+        let hir = &self.session.hir;
+        hir.local.items.iter().copied().filter(|&def| hir.body(def).is_some())
+    }
+
     fn check_body(&self, owner: DefId) -> Vec<Diagnostic> {
-        self.checker.check_body(self.cx(), owner)
+        let mut diagnostics = self.checker.check_body(self.cx(), owner);
+        diagnostics.extend(self.check_borrows(owner).into_iter().map(|finding| finding.diagnostic));
+        diagnostics
+    }
+
+    fn check_borrows(&self, owner: DefId) -> Vec<Finding> {
+        self.borrows.check(self.cx(), &self.checker.bodies, owner)
     }
 
     /// Whether a goal holds.
