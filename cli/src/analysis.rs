@@ -45,7 +45,12 @@ pub struct Analysis<'a> {
 impl<'a> Analysis<'a> {
     /// Analyses `session` with a new solver for `checker`.
     pub fn new(session: &'a Session, checker: &'a Checker<'a>, options: Options) -> Analysis<'a> {
-        Analysis { session, checker, solver: checker.solver(options), borrows: BorrowChecker::default() }
+        Analysis {
+            session,
+            checker,
+            solver: checker.solver(options),
+            borrows: BorrowChecker::default(),
+        }
     }
 
     /// Makes an analysis for the length of one call.
@@ -68,7 +73,8 @@ impl<'a> Analysis<'a> {
             return all;
         }
         all.extend(check_items(cx));
-        let owners = self.owners().filter(|&def| depth == Depth::Bodies || is_in_signature(cx.hir, def));
+        let owners =
+            self.owners().filter(|&def| depth == Depth::Bodies || is_in_signature(cx.hir, def));
         let found = map_in_order(&owners.collect_vec(), |&owner| self.check_body(owner));
         all.extend(found.into_iter().flatten());
         in_source_order(all)
@@ -82,7 +88,9 @@ impl<'a> Analysis<'a> {
 
     /// Each body that has no type error, as the borrow checker sees it.
     pub fn dump_bir(&self) -> String {
-        self.owners().map(|owner| self.borrows.dump(self.cx(), &self.checker.bodies, owner)).join("")
+        self.owners()
+            .map(|owner| self.borrows.dump(self.cx(), &self.checker.bodies, owner))
+            .join("")
     }
 
     /// The items that have bodies.

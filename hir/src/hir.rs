@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use lazuli_ir::{DefId, DefTable, Head, ImplId, Program, TraitId, Ty};
+use lazuli_ir::{ClosureId, DefId, DefTable, Head, ImplId, Program, TraitId, Ty};
 
 use crate::body::Body;
 use crate::item::{Item, ItemKind, Visibility, Written};
@@ -124,6 +124,11 @@ impl Hir {
     pub fn known_item(&self, name: &str) -> Option<DefId> {
         let local = || self.local.index.known_items.get(name).copied();
         self.facts.library.known_item(name).or_else(local)
+    }
+
+    /// See [`Library::coroutine_witness`].
+    pub fn upstream_witness(&self, id: ClosureId) -> Option<Vec<Ty>> {
+        self.facts.library.coroutine_witness(&self.program, id)
     }
 
     /// The type, or else the function or const, that a trait or impl has under this name.

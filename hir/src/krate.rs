@@ -88,9 +88,7 @@ pub trait Library: Send + Sync {
     /// See [`CrateIndex::known_items`].
     fn known_item(&self, name: &str) -> Option<DefId>;
     /// The types that an upstream `async` block holds across its `await`s, if they were inferred.
-    fn coroutine_witness(&self, _program: &Program, _id: ClosureId) -> Option<Vec<Ty>> {
-        None
-    }
+    fn coroutine_witness(&self, program: &Program, id: ClosureId) -> Option<Vec<Ty>>;
 }
 
 /// What the inherent impls of a type are filed under: its head, or its trait's for a `dyn` type.

@@ -1,6 +1,8 @@
 //! Where chalk's language differs from Rust's, and how each difference is put in lazuli's terms.
 //! Programs from text and from a database both go through here.
 
+use std::iter::successors;
+
 use itertools::Itertools;
 use lazuli::*;
 
@@ -26,18 +28,20 @@ pub fn variance(sort: Sort, variance: Variance) -> Variance {
     if sort == Sort::Region { Variance::Contravariant.then(variance) } else { variance }
 }
 
-/// Marks the clauses of a trait that are about `Self`, which follow from it.
-pub fn mark_supertraits(program: &Program, clauses: &mut [Clause]) {
+/// Marks the clauses that follow from a trait: those about `Self`, and those about the associated
+/// types that it has through other traits, which is how chalk spells `Super<Item: Bound>`.
+pub fn mark_supertraits(program: &Program, clauses: &mut [Clause], is_own: impl Fn(DefId) -> bool) {
+    let inherited_from = |&ty: &Ty| match program.kind(ty) {
+        TyKind::Alias(AliasId(id), args, _) if !is_own(id) => Some(args.first()?.as_ty()),
+        _ => None,
+    };
     for clause in clauses {
-        if program.self_ty(clause.predicate) == Some(program.mk_ty_param(0)) {
+        if successors(program.self_ty(clause.predicate), inherited_from).last()
+            == Some(program.mk_ty_param(0))
+        {
             clause.role = ClauseRole::Supertrait;
         }
     }
-}
-
-/// The clauses of a trait that are about one of its associated types, and so are bounds of it.
-pub fn bounds_among(program: &Program, clauses: &[Clause], alias: Ty) -> Vec<Clause> {
-    clauses.iter().filter(|it| program.self_ty(it.predicate) == Some(alias)).copied().collect()
 }
 
 /// The role of a built-in trait's first associated type.
@@ -87,15 +91,26 @@ pub fn trait_impl(program: &Program, header: TraitRef, is_positive: bool) -> Imp
     }
 }
 
+/// An alias for a type.
+pub fn alias(kind: AliasKind, bounds: Vec<Clause>, value: Option<Ty>) -> DeclKind {
+    DeclKind::Alias(AliasDecl { kind, const_ty: None, bounds, value: value.map(Ty::term) })
+}
+
 /// A type alias, or the value of an associated type in an impl.
 pub fn free_alias(name: impl Into<Name>, value: Ty) -> Decl {
-    let alias = AliasDecl {
-        kind: AliasKind::Free,
-        const_ty: None,
-        bounds: Vec::new(),
-        value: Some(value.term()),
-    };
-    Decl::new(name, DeclKind::Alias(alias))
+    Decl::new(name, alias(AliasKind::Free, Vec::new(), Some(value)))
+}
+
+/// A function that is known by its signature alone.
+pub fn function(FnSig { header, inputs, output }: FnSig) -> DeclKind {
+    DeclKind::Fn(FnDecl {
+        header,
+        inputs,
+        output,
+        has_self: false,
+        has_body: false,
+        is_async: false,
+    })
 }
 
 /// A variant whose fields are named by their positions.
@@ -105,27 +120,52 @@ pub fn variant(fields: impl IntoIterator<Item = Ty>) -> Variant {
     Variant { fields: fields.into_iter().enumerate().map(field).collect(), ..Variant::default() }
 }
 
-/// Adds `impl<T: Trait, const N> Trait for [T; N]`, if the trait is `Copy` or `Clone`.
-pub fn add_array_impl(program: &mut Program, id: TraitId) {
+/// Defines an item of an impl that leaves out the associated type `declared`, which then stays rigid.
+fn omitted_item(program: &Program, owner: DefId, declared: DefId) -> ImplItem {
+    let (unknown, def) = (program.reserve(1), program.reserve(1));
+    let Decl { name, params, .. } = program.decl(declared);
+    program.define(
+        unknown,
+        Decl::new(
+            name.clone(),
+            alias(AliasKind::Opaque { uncaptured: Vec::new() }, Vec::new(), None),
+        ),
+    );
+    let value = free_alias(name.clone(), program.mk_alias(AliasId(unknown), &[]));
+    program.define(def, Decl { parent: Some(owner), params: params.clone(), ..value });
+    ImplItem { def, trait_item: Some(declared), is_default: true }
+}
+
+/// Gives an impl an item for each associated type that it leaves out.
+pub fn complete(program: &Program, id: DefId, decl: &mut ImplDecl) {
+    for &declared in decl.trait_ref.iter().flat_map(|&it| &program[program.trait_of(it)].items) {
+        if decl.item(declared).is_none() {
+            decl.items.push(omitted_item(program, id, declared));
+        }
+    }
+}
+
+/// Defines `impl<T: Trait, const N> Trait for [T; N]`, if the trait is `Copy` or `Clone`.
+pub fn array_impl(program: &Program, id: TraitId) -> Option<ImplId> {
     let decl = program.decl(id);
-    if matches!(decl.lang, Some(Lang::Copy | Lang::Clone)) && decl.params.len() == 1 {
+    (matches!(decl.lang, Some(Lang::Copy | Lang::Clone)) && decl.params.len() == 1).then(|| {
         let element = program.mk_ty_param(0);
         let array = program.mk_array(element, program.mk_param(Sort::Const, 1).as_const());
         let header = program.mk_trait_ref(id, &[array.term()]);
         let clauses = vec![Clause::new(program.mk_trait(id, &[element.term()]))];
         let params = vec![param("T", Sort::Ty), param("N", Sort::Const)];
-        add_impl(program, trait_impl(program, header, true), params, clauses, &[]);
-    }
+        built_in_impl(program, trait_impl(program, header, true), params, clauses, &[])
+    })
 }
 
-/// Adds a built-in impl, whose associated types have `values` in the trait's order.
-fn add_impl(
-    program: &mut Program,
+/// Defines an impl whose associated types have `values`, in the trait's order.
+fn built_in_impl(
+    program: &Program,
     mut decl: ImplDecl,
     params: Vec<Param>,
     clauses: Vec<Clause>,
     values: &[Ty],
-) {
+) -> ImplId {
     let id = program.reserve(1);
     let items = decl.trait_ref.iter().flat_map(|&header| &program[program.trait_of(header)].items);
     for (&item, &value) in items.zip(values) {
@@ -136,11 +176,12 @@ fn add_impl(
         );
         decl.items.push(ImplItem { def, trait_item: Some(item), is_default: false });
     }
+    complete(program, id, &mut decl);
     program.define(
         id,
         Decl { params, clauses, krate: krate(true), ..Decl::new("", DeclKind::Impl(decl)) },
     );
-    program.add_impl(ImplId(id));
+    ImplId(id)
 }
 
 /// A coroutine, which lazuli sees as an enum of all that it holds, with impls.
@@ -161,23 +202,24 @@ impl Coroutine {
         DeclKind::Adt(AdtDecl { kind: AdtKind::Enum, variants, repr, is_fundamental: false })
     }
 
-    /// Adds its impls of the traits `Coroutine` and `Unpin`, once it and they are defined.
-    pub fn add_impls(&self, program: &mut Program, coroutine_trait: Option<TraitId>) {
+    /// Defines its impl of a trait, if that is `Unpin` or `coroutine_trait`.
+    pub fn impl_of(
+        &self,
+        program: &Program,
+        id: TraitId,
+        coroutine_trait: Option<TraitId>,
+    ) -> Option<ImplId> {
         let ty = program.mk_adt(self.id, &program.identity_args(self.id)).term();
-        let impls = [
-            (
-                coroutine_trait,
-                &[ty, self.resume.term()][..],
-                true,
-                &[self.yields, self.returns][..],
-            ),
-            (program.lang_trait(Lang::Unpin), &[ty], self.is_movable, &[]),
-        ];
-        for (id, args, is_positive, values) in impls {
-            if let Some(id) = id.filter(|&id| program.param_count(id) == args.len()) {
-                let decl = trait_impl(program, program.mk_trait_ref(id, args), is_positive);
-                add_impl(program, decl, program.decl(self.id).params.clone(), Vec::new(), values);
+        let (args, is_positive, values) = match Some(id) {
+            id if id == coroutine_trait => {
+                (&[ty, self.resume.term()][..], true, &[self.yields, self.returns][..])
             }
-        }
+            id if id == program.lang_trait(Lang::Unpin) => (&[ty][..], self.is_movable, &[][..]),
+            _ => return None,
+        };
+        (program.param_count(id) == args.len()).then(|| {
+            let decl = trait_impl(program, program.mk_trait_ref(id, args), is_positive);
+            built_in_impl(program, decl, program.decl(self.id).params.clone(), Vec::new(), values)
+        })
     }
 }

@@ -49,6 +49,17 @@ impl Var {
 }
 
 impl Goal {
+    pub(crate) const CUSTOM_CLAUSE: &str = "a custom clause";
+    pub(crate) const CONDITIONAL_HYPOTHESIS: &str = "a hypothesis with conditions";
+    pub(crate) const OTHER_HYPOTHESIS: &str = "a hypothesis that is no where-clause";
+    pub(crate) const FROM_ENV: &str = "FromEnv as a goal";
+    pub(crate) const MODE: &str = "a mode as a goal";
+
+    /// chalk's `WellFormed(T: Trait)`: the bound holds, and so do the trait's where-clauses.
+    pub(crate) fn well_formed_bound(program: &Program, bound: Predicate) -> Goal {
+        Goal::all([bound, program.mk_well_formed(bound)])
+    }
+
     /// The goal that each of `predicates` holds.
     pub fn all(predicates: impl IntoIterator<Item = Predicate>) -> Goal {
         Goal::All(predicates.into_iter().map(Goal::Holds).collect())

@@ -167,7 +167,7 @@ impl<'a> Generics<'a> {
             self.node.into_iter().flat_map(Parts::predicates).filter(move |predicate| {
                 predicate
                     .ty()
-                    .map_or_else(|| predicate.text() == name, |ty| ty.as_ident() == Some(name))
+                    .map_or_else(|| predicate.text() == name, |ty| ty.bare_name() == Some(name))
             });
         declared.chain(predicates).flat_map(|node| {
             let binder = node.child(FOR_BINDER);

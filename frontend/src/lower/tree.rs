@@ -31,7 +31,7 @@ pub(super) trait Parts<'a>: Sized {
     /// A type, expression or pattern without the parentheses around it.
     fn peeled(self) -> Node<'a>;
     /// The name in a type or expression that is one bare identifier.
-    fn as_ident(self) -> Option<&'a str>;
+    fn bare_name(self) -> Option<&'a str>;
     /// The name of a path segment, an associated item constraint or a field.
     fn ident(self) -> &'a str;
     /// Where [`Parts::ident`] is.
@@ -82,7 +82,7 @@ impl<'a> Parts<'a> for Node<'a> {
         self
     }
 
-    fn as_ident(self) -> Option<&'a str> {
+    fn bare_name(self) -> Option<&'a str> {
         let node = self.peeled();
         let path = matches!(node.kind(), PATH_TYPE | PATH_EXPR).then(|| node.first_child())??;
         let mut parts = path.first_child().filter(|it| it.kind() == PATH_SEGMENT)?.elements();

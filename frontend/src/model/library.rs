@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use lazuli_hir::{Item, SourceMap};
 use lazuli_ir::{
-    CrateId, Decl, DefId, DefTable, Head, ImplEntry, ImplId, Loader, Program, TraitId,
+    ClosureId, CrateId, Decl, DefId, DefTable, Head, ImplEntry, ImplId, Loader, Program, TraitId,
+    Ty,
 };
 use lazuli_syntax::{Export, MacroSource, Namespace, Res, Upstream, Visibility};
 
@@ -138,6 +139,10 @@ impl lazuli_hir::Library for Library {
 
     fn lang_item(&self, name: &str) -> Option<DefId> {
         self.find_in_std(&Key::LangItem(name))
+    }
+
+    fn coroutine_witness(&self, program: &Program, id: ClosureId) -> Option<Vec<Ty>> {
+        self.owner(id.0)?.witness(program, id.0)
     }
 
     fn known_item(&self, name: &str) -> Option<DefId> {

@@ -55,11 +55,23 @@ impl BorrowChecker {
         self.with_item(cx, bodies, owner, |item| item.dump(None)).unwrap_or_default()
     }
 
-    fn with_item<R>(&self, cx: Cx<'_>, bodies: &Bodies, owner: DefId, f: impl FnOnce(&Item<'_>) -> R) -> Option<R> {
-        let (typed, idle) = (bodies.typed(cx, owner)?, || self.idle.lock().unwrap_or_else(PoisonError::into_inner));
+    fn with_item<R>(
+        &self,
+        cx: Cx<'_>,
+        bodies: &Bodies,
+        owner: DefId,
+        f: impl FnOnce(&Item<'_>) -> R,
+    ) -> Option<R> {
+        let (typed, idle) =
+            (bodies.typed(cx, owner)?, || self.idle.lock().unwrap_or_else(PoisonError::into_inner));
         let caches = idle().pop().unwrap_or_default();
         let types = &Types::new(cx, owner, &caches.types);
-        let result = f(&Item { types, templates: &caches.templates, bodies, body: &types.shape_body(&typed) });
+        let result = f(&Item {
+            types,
+            templates: &caches.templates,
+            bodies,
+            body: &types.shape_body(&typed),
+        });
         idle().push(caches);
         Some(result)
     }
@@ -72,14 +84,21 @@ impl Item<'_> {
 
     fn dump(&self, closure: Option<ExprId>) -> String {
         let bir = self.build(closure);
-        let inner = bir.children.iter().map(|&child| with_stack(|| self.dump(Some(child)))).join("");
+        let inner =
+            bir.children.iter().map(|&child| with_stack(|| self.dump(Some(child)))).join("");
         bir.dump(self.types.cx, self.body) + &inner
     }
 
     fn check(&self) -> Vec<Finding> {
-        if let Some(expr) = self.body.exprs.iter().find(|it| self.types.slot_count(it.ty) > MOST_SLOTS) {
-            let message = format!("borrows are not checked: this type has over {MOST_SLOTS} lifetimes");
-            return vec![Finding { kind: Kind::Subset, diagnostic: Diagnostic::undecided(expr.span, message) }];
+        if let Some(expr) =
+            self.body.exprs.iter().find(|it| self.types.slot_count(it.ty) > MOST_SLOTS)
+        {
+            let message =
+                format!("borrows are not checked: this type has over {MOST_SLOTS} lifetimes");
+            return vec![Finding {
+                kind: Kind::Subset,
+                diagnostic: Diagnostic::undecided(expr.span, message),
+            }];
         }
         let mut findings = Vec::new();
         self.check_graph(None, &mut findings);
@@ -90,11 +109,18 @@ impl Item<'_> {
     }
 
     fn has_async_closure(&self) -> bool {
-        self.body.exprs.iter().any(|it| matches!(&it.kind, ExprKind::Closure(closure) if closure.is_async))
+        self.body
+            .exprs
+            .iter()
+            .any(|it| matches!(&it.kind, ExprKind::Closure(closure) if closure.is_async))
     }
 
     /// Checks the closures in a body first, as it must meet their requirements, and returns its own.
-    fn check_graph(&self, closure: Option<ExprId>, findings: &mut Vec<Finding>) -> Vec<Requirement> {
+    fn check_graph(
+        &self,
+        closure: Option<ExprId>,
+        findings: &mut Vec<Finding>,
+    ) -> Vec<Requirement> {
         let (types, program, bir) = (self.types, self.types.cx.program, &self.build(closure));
         let mut closures = FxHashMap::default();
         for &child in &bir.children {
@@ -102,13 +128,26 @@ impl Item<'_> {
                 closures.insert(inner.id, with_stack(|| self.check_graph(Some(child), findings)));
             }
         }
-        let (constraints, typing) = regions::collect(types, self.templates, (self.body, bir), &closures);
-        let (mut solution, flow, typing) = (regions::solve(constraints, closure.is_some()), &Flow::new(bir), &typing);
- let requirements = std::mem::take(&mut solution.requirements);
-        let (loans, liveness) = (&Loans::new(types, flow, typing), &Liveness::new(types, flow, typing));
+        let (constraints, typing) =
+            regions::collect(types, self.templates, (self.body, bir), &closures);
+        let (mut solution, flow, typing) =
+            (regions::solve(constraints, closure.is_some()), &Flow::new(bir), &typing);
+        let requirements = std::mem::take(&mut solution.requirements);
+        let (loans, liveness) =
+            (&Loans::new(types, flow, typing), &Liveness::new(types, flow, typing));
         let blamed = FxHashSet::default();
-        let mut reporter =
-            Reporter { types, program, bir, flow, typing, solution: &solution, loans, liveness, findings, blamed };
+        let mut reporter = Reporter {
+            types,
+            program,
+            bir,
+            flow,
+            typing,
+            solution: &solution,
+            loans,
+            liveness,
+            findings,
+            blamed,
+        };
         reporter.report_regions();
         reporter.report_conflicts(loans.conflicts(liveness, &solution.graph));
         reporter.report_mutability(mutability::check(program, flow));

@@ -56,7 +56,13 @@ pub fn check(types: &Types<'_>, flow: &Flow<'_>) -> Vec<MoveError> {
         let loses = |&(point, _): &(Point, Effect)| bir.emptied(point).is_some();
         if decl.kind != LocalKind::Operand && flow.effects[local].iter().any(loses) {
             let history = checker.history(local);
-            if history.losses.iter().map(|it| it.1).unique().any(|it| checker.is_missed(&history, it)) {
+            if history
+                .losses
+                .iter()
+                .map(|it| it.1)
+                .unique()
+                .any(|it| checker.is_missed(&history, it))
+            {
                 history.uses.iter().for_each(|&used| checker.check_use(&history, used));
             }
         }
@@ -72,7 +78,9 @@ impl MoveChecker<'_> {
             history.uses.extend(self.used(point).filter(|it| is_own(&it.place)));
             if let Some(place) = bir.emptied(point).filter(is_own) {
                 match self.container(place) {
-                    Some(container) => self.errors.push(MoveError::Immovable { point, place, container }),
+                    Some(container) => {
+                        self.errors.push(MoveError::Immovable { point, place, container })
+                    }
                     None => history.losses.push((point, self.tracked(place))),
                 }
                 if !self.is_sized(place) {
@@ -84,7 +92,9 @@ impl MoveChecker<'_> {
                 StatementKind::StorageDead(_) => Some(bir.locals[local].place),
                 _ => bir.assigned(point).filter(is_own),
             };
-            history.gains.extend(gained.map(|place| (point, self.union_around(place).unwrap_or(place))));
+            history
+                .gains
+                .extend(gained.map(|place| (point, self.union_around(place).unwrap_or(place))));
         }
         history
     }
@@ -105,7 +115,10 @@ impl MoveChecker<'_> {
     /// A union is moved as a whole.
     fn tracked(&self, place: Place) -> Place {
         let bases = self.bir.places.steps_back(place).map(|(base, _)| base);
-        bases.filter(|&base| self.bir.places.is_union(self.types.cx.program, base)).last().unwrap_or(place)
+        bases
+            .filter(|&base| self.bir.places.is_union(self.types.cx.program, base))
+            .last()
+            .unwrap_or(place)
     }
 
     fn container(&self, place: Place) -> Option<Container> {
@@ -127,7 +140,9 @@ impl MoveChecker<'_> {
             StatementKind::Init(_, Rvalue::Borrow(LoanKind::Fake, _)) => return None,
             StatementKind::Init(_, ref rvalue) => (rvalue.place()?, true),
             StatementKind::Inspect(_, Inspection::Mention) => return None,
-            StatementKind::Inspect(place, how) => (place, matches!(how, Inspection::Value | Inspection::Initialized)),
+            StatementKind::Inspect(place, how) => {
+                (place, matches!(how, Inspection::Value | Inspection::Initialized))
+            }
             StatementKind::Assign(place, _) => self.needed_for_assignment(place)?,
             _ => return None,
         };
@@ -138,7 +153,8 @@ impl MoveChecker<'_> {
     fn needed_for_assignment(&self, place: Place) -> Option<(Place, bool)> {
         let place = self.union_around(place).unwrap_or(place);
         let steps = self.bir.places.steps_back(place).take_while(|&(_, step)| step != Step::Deref);
-        let guarded = steps.map(|it| it.0).find(|&it| self.types.has_destructor(self.bir.places[it].ty));
+        let guarded =
+            steps.map(|it| it.0).find(|&it| self.types.has_destructor(self.bir.places[it].ty));
         guarded.map(|base| (base, true)).or(self.bir.places[place].parent.map(|it| (it.0, false)))
     }
 
@@ -153,16 +169,20 @@ impl MoveChecker<'_> {
 
     /// Whether a place is live right after it has lost its value. This clears most locals at once.
     fn is_missed(&self, history: &History, lost: Place) -> bool {
-        let needs = |used: &&Use| self.takes_all(lost, used.place).is_some_and(|all| all || used.is_deep);
+        let needs =
+            |used: &&Use| self.takes_all(lost, used.place).is_some_and(|all| all || used.is_deep);
         let gains = history.gains.iter().filter(|gain| self.bir.places.is_prefix(gain.1, lost));
         let uses = history.uses.iter().filter(needs).map(|used| used.point);
         let live = self.flow.leading_to(uses, &gains.map(|gain| gain.0).collect_vec());
         let losses = history.losses.iter().filter(|loss| loss.1 == lost);
-        losses.flat_map(|loss| &self.bir.statements[loss.0].successors).any(|&next| live.contains(next))
+        losses
+            .flat_map(|loss| &self.bir.statements[loss.0].successors)
+            .any(|&next| live.contains(next))
     }
 
     fn check_use(&mut self, history: &History, used: Use) {
-        let is_part = |&lost: &Place| used.is_deep && self.takes_all(lost, used.place) == Some(false);
+        let is_part =
+            |&lost: &Place| used.is_deep && self.takes_all(lost, used.place) == Some(false);
         let parts = history.losses.iter().map(|loss| loss.1).filter(is_part).unique();
         // A move in an earlier round of a loop is blamed only if there is no other.
         let losses = |place| {
@@ -171,21 +191,30 @@ impl MoveChecker<'_> {
             found.into_iter().find(|losses| !losses.is_empty())
         };
         if let Some(losses) = [used.place].into_iter().chain(parts).find_map(losses) {
-            let is_move = |&it: &Point| !matches!(self.bir.statements[it].kind, StatementKind::Declare(_));
+            let is_move =
+                |&it: &Point| !matches!(self.bir.statements[it].kind, StatementKind::Declare(_));
             let moves = losses.iter().map(|loss| loss.0).filter(is_move).sorted().collect();
             self.errors.push(MoveError::Missing { used, lost: losses[0].1, moves });
         }
     }
 
     /// The losses of a place that reach `point` on paths that stay below `end`.
-    fn losses_before(&self, history: &History, point: Point, place: Place, end: Point) -> Vec<(Point, Place)> {
+    fn losses_before(
+        &self,
+        history: &History,
+        point: Point,
+        place: Place,
+        end: Point,
+    ) -> Vec<(Point, Place)> {
         let at = |events: &[(Point, Place)], point| {
             events.binary_search_by_key(&point, |event| event.0).ok().map(|index| events[index])
         };
         let mut found = Vec::new();
         self.flow.search(point, Direction::Backward, |point| {
-            let loss = at(&history.losses, point).filter(|it| self.takes_all(it.1, place) == Some(true));
-            let is_gain = at(&history.gains, point).is_some_and(|it| self.bir.places.is_prefix(it.1, place));
+            let loss =
+                at(&history.losses, point).filter(|it| self.takes_all(it.1, place) == Some(true));
+            let is_gain =
+                at(&history.gains, point).is_some_and(|it| self.bir.places.is_prefix(it.1, place));
             found.extend(loss.filter(|_| point < end));
             point < end && loss.is_none() && !is_gain
         });

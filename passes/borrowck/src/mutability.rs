@@ -30,13 +30,22 @@ pub fn check(program: &Program, flow: &Flow<'_>) -> Vec<MutabilityError> {
         let culprit = culprit(program, bir, access.place, needs_mut)?;
         let first = earlier_value(flow, access)?;
         let root = bir.root(access.place);
-        Some(if access.action == Action::Assign && root.place == access.place && !root.kind.is_static() {
-            MutabilityError::Reassigned { access, first }
-        } else {
-            MutabilityError::Immutable { access, culprit }
-        })
+        Some(
+            if access.action == Action::Assign
+                && root.place == access.place
+                && !root.kind.is_static()
+            {
+                MutabilityError::Reassigned { access, first }
+            } else {
+                MutabilityError::Immutable { access, culprit }
+            },
+        )
     };
-    bir.statements.indices().filter_map(|point| bir.access(point)).filter_map(check_access).collect()
+    bir.statements
+        .indices()
+        .filter_map(|point| bir.access(point))
+        .filter_map(check_access)
+        .collect()
 }
 
 /// What keeps a place from being written. Its variable need not be `mut` unless `needs_mut`.
@@ -48,7 +57,8 @@ fn culprit(program: &Program, bir: &Bir, mut place: Place, mut needs_mut: bool) 
         }
         let Some((base, step)) = bir.places[place].parent else {
             let root = bir.root(place);
-            let is_frozen = root.mutability == Mutability::Not && (needs_mut || root.kind.is_static());
+            let is_frozen =
+                root.mutability == Mutability::Not && (needs_mut || root.kind.is_static());
             return is_frozen.then_some(Culprit::Declaration(place));
         };
         match (step, program.head(bir.places[base].ty)) {

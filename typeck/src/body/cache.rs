@@ -95,6 +95,9 @@ impl Bodies {
 
     /// The types that an `async` block holds across its `await`s.
     pub fn coroutine_witness(&self, cx: Cx<'_>, id: ClosureId) -> Option<Vec<Ty>> {
+        if !cx.hir.is_local(id) {
+            return cx.hir.upstream_witness(id);
+        }
         match self.glimpse(cx, cx.program.decl(id).parent?) {
             Glimpse::Typed(typed) => Some(witness(cx, &typed, id)),
             Glimpse::Wrong => Some(Vec::new()),
@@ -262,11 +265,7 @@ fn unmet_bound(cx: Cx<'_>, owner: DefId, id: AliasId, hidden: Ty) -> Option<Diag
     let nested: Vec<_> = defined_by(cx.hir, owner).collect();
     let mut infer = cx.solver.infer(cx.solver.defining(env, &nested));
     infer.ignore_regions();
-    let span = if is_own {
-        cx.span(id)
-    } else {
-        cx.hir.body(owner).map_or(cx.span(id), |body| tail_span(body))
-    };
+    let span = if is_own { cx.span(id) } else { cx.hir.body(owner).map_or(cx.span(id), tail_span) };
     let bounds = program[id].bounds.iter().map(|bound| {
         program.replace(bound.predicate, Flags::ALIAS, |term, _| {
             (term == opaque.term()).then_some(hidden.term())

@@ -105,7 +105,7 @@ impl Inference<'_> {
     fn truncate(&mut self, used: &mut Use, mut stop: impl FnMut(&mut Self, usize, Ty) -> bool) {
         let mut is_cut = false;
         let mut len = used.place.steps.len();
-        for index in 0..len {
+        for index in 0..used.place.steps.len() {
             let base = self.ty_before(&used.place, index);
             if !is_cut && stop(self, index, base) {
                 (is_cut, len) = (true, index);

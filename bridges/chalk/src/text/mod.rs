@@ -78,7 +78,7 @@ impl Source {
             .define(scope, Decl { params: lowerer.params, ..Decl::new("", DeclKind::Scope) });
         let is_plain = self.extras.custom_clauses.is_empty();
         Ok(Question {
-            goal: if is_plain { goal } else { Goal::Unsupported("a custom clause") },
+            goal: if is_plain { goal } else { Goal::Unsupported(Goal::CUSTOM_CLAUSE) },
             scope,
             span: Span { file, start: 0, end: text.len() as u32 },
         })

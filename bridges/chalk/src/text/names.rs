@@ -25,7 +25,10 @@ pub struct Named {
 }
 
 #[derive(Default)]
-pub struct Names(FxHashMap<Name, Named>);
+pub struct Names {
+    types: FxHashMap<Name, Named>,
+    traits: FxHashMap<Name, Named>,
+}
 
 impl Names {
     /// Gives each item an id, which its children's follow.
@@ -59,8 +62,10 @@ impl Names {
             };
             let Word { text, span } = item.name;
             let sorts = item.params.iter().map(|param| param.kind.sort()).collect();
+            let namespace =
+                if let Kind::Trait { .. } = kind { &mut names.traits } else { &mut names.types };
             if let Some(first) =
-                names.0.insert(text.into(), Named { id, kind, span, sorts, members })
+                namespace.insert(text.into(), Named { id, kind, span, sorts, members })
             {
                 let error =
                     Diagnostic::error(span, format!("the name `{text}` is defined multiple times"));
@@ -70,8 +75,14 @@ impl Names {
         names
     }
 
+    /// The type with this name, or else the trait.
     pub fn get(&self, name: &str) -> Option<&Named> {
-        self.0.get(name)
+        self.types.get(name).or_else(|| self.traits.get(name))
+    }
+
+    /// The trait with this name, or else the type.
+    pub fn get_trait(&self, name: &str) -> Option<&Named> {
+        self.traits.get(name).or_else(|| self.types.get(name))
     }
 }
 

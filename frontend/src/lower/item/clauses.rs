@@ -23,7 +23,7 @@ impl<'a> Cx<'_, 'a> {
             );
         }
         for predicate in generics.node.into_iter().flat_map(Parts::predicates) {
-            let name = predicate.ty().and_then(Parts::as_ident);
+            let name = predicate.ty().and_then(Parts::bare_name);
             match generics.own.iter().position(|param| Some(param.name.as_str()) == name) {
                 Some(own) if generics.own[own].origin == Origin::SelfType => {}
                 Some(own) => {
@@ -176,7 +176,7 @@ impl<'a> Cx<'_, 'a> {
         self.position.elision = Elision::Forbidden;
         for predicate in node
             .predicates()
-            .filter(|predicate| predicate.ty().and_then(Parts::as_ident) == Some("Self"))
+            .filter(|predicate| predicate.ty().and_then(Parts::bare_name) == Some("Self"))
         {
             self.where_predicate(predicate, Site::Other, &mut clauses);
         }

@@ -237,7 +237,7 @@ impl<'a> Cx<'_, 'a> {
                     .term();
             }
             Sort::Const if self.opt_ty(ty) == Ty::ERROR => {
-                if ty.and_then(Parts::as_ident).is_some() {
+                if ty.and_then(Parts::bare_name).is_some() {
                     self.error(
                         span,
                         "E0747",
@@ -266,7 +266,7 @@ impl<'a> Cx<'_, 'a> {
 
     /// Whether an argument that is parsed as a type is the name of a value instead.
     pub(in crate::lower) fn names_const(&self, ty: Node<'a>) -> bool {
-        let Some(name) = ty.as_ident() else { return false };
+        let Some(name) = ty.bare_name() else { return false };
         let is_in = |namespace| self.lower.krate.lookup(self.scope, name, namespace).is_some();
         match self.param_named(name) {
             Some(param) => {

@@ -38,7 +38,7 @@ impl<'a> Cx<'_, 'a> {
             return self.placeholder(Sort::Const, value.span()).as_const();
         }
         if let Some(param) = bare
-            .as_ident()
+            .bare_name()
             .filter(|name| !self.scopes.has_local(name))
             .and_then(|name| self.const_param(name))
         {

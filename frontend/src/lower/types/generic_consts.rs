@@ -67,7 +67,7 @@ impl<'a> Cx<'_, 'a> {
         let mut types: Vec<Ty> = match generics.node {
             Some(node) => {
                 let nodes = node.list(PARAM_LIST).map(Parts::ty).chain([node.return_type()]);
-                let named = nodes.map(|ty| ty.filter(|ty| ty.as_ident().is_some()));
+                let named = nodes.map(|ty| ty.filter(|ty| ty.bare_name().is_some()));
                 let lower = |cx: &mut Cx<'_, 'a>| named.map(|ty| cx.opt_ty(ty)).collect();
                 self.lower.within(generics, |cx| cx.quietly(lower))
             }

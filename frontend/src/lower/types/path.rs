@@ -253,7 +253,7 @@ impl<'a> Cx<'_, 'a> {
             Root::Param(_) | Root::SelfTy(_) => Some(path.root),
             Root::Anchor(anchor) if !anchor.has(AS_KW) => {
                 let inner = anchor.ty()?.peeled();
-                inner.as_ident()?;
+                inner.bare_name()?;
                 self.quietly(|cx| {
                     cx.generic_root(inner.child(PATH)?.first_child()?, true, Expected::Type)
                 })

@@ -28,7 +28,10 @@ pub enum Action {
 impl Action {
     /// Whether a shared loan forbids it. A two-phase borrow writes only once it is activated.
     pub fn is_write(self) -> bool {
-        !matches!(self, Action::Read | Action::Borrow(LoanKind::Shared | LoanKind::Fake | LoanKind::TwoPhase))
+        !matches!(
+            self,
+            Action::Read | Action::Borrow(LoanKind::Shared | LoanKind::Fake | LoanKind::TwoPhase)
+        )
     }
 }
 

@@ -17,13 +17,17 @@ impl Bir {
         // Fields and elements are reached through pointers without a `*`.
         let auto_dereferenced = || {
             let mut base = base;
-            while let (Some((pointer, Step::Deref)), None) = (self.places[base].parent, self.upvar(base)) {
+            while let (Some((pointer, Step::Deref)), None) =
+                (self.places[base].parent, self.upvar(base))
+            {
                 base = pointer;
             }
             self.describe(program, base)
         };
         Some(match step {
-            Step::Deref if root.kind == LocalKind::Guard && base == root.place => root.name.to_string(),
+            Step::Deref if root.kind == LocalKind::Guard && base == root.place => {
+                root.name.to_string()
+            }
             Step::Deref => format!("*{}", self.describe(program, base)?),
             Step::Field(variant, field) => match program.kind(self.places[base].ty) {
                 TyKind::Adt(id, _) => {

@@ -70,7 +70,9 @@ impl Printer<'_> {
             Rvalue::Copy(place) => format!("copy {}", self.place(place)),
             Rvalue::Move(place) => format!("move {}", self.place(place)),
             Rvalue::Borrow(kind, place) => format!("borrow {kind:?} {}", self.place(place)),
-            Rvalue::RawBorrow(Mutability::Not, place) => format!("&raw const {}", self.place(place)),
+            Rvalue::RawBorrow(Mutability::Not, place) => {
+                format!("&raw const {}", self.place(place))
+            }
             Rvalue::RawBorrow(Mutability::Mut, place) => format!("&raw mut {}", self.place(place)),
             Rvalue::Await(place) => format!("await {}", self.place(place)),
             Rvalue::Call(..) => format!("call({operands})"),

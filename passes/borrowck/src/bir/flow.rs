@@ -133,7 +133,9 @@ fn each_effect(bir: &Bir, point: Point, mut f: impl FnMut(Local, Effect)) {
         StatementKind::Assign(place, _) => touch(place, Effect::Define),
         StatementKind::Replace(place) => touch(place, Effect::Drop),
         StatementKind::Inspect(place, _) => touch(place, Effect::Use),
-        StatementKind::Declare(local) | StatementKind::StorageDead(local) => f(local, Effect::Define),
+        StatementKind::Declare(local) | StatementKind::StorageDead(local) => {
+            f(local, Effect::Define)
+        }
         StatementKind::Drop(local) => f(local, Effect::Drop),
         StatementKind::Return => f(Local::RETURN, Effect::Use),
         StatementKind::Nop | StatementKind::Resume => {}

@@ -290,7 +290,10 @@ impl Bir {
 
     /// Where the first value is made that the body returns.
     pub fn result_span(&self) -> Span {
-        let results = self.statements.iter().filter(|it| matches!(it.kind, StatementKind::Init(Local::RETURN, _)));
+        let results = self
+            .statements
+            .iter()
+            .filter(|it| matches!(it.kind, StatementKind::Init(Local::RETURN, _)));
         results.map(|it| it.span).min().unwrap_or(self.locals[Local::RETURN].span)
     }
 

@@ -64,7 +64,7 @@ pub struct PlaceData {
 }
 
 /// A step, with the place that it is taken from.
-pub type Path = SmallVec<[(Place, Step); 4]>;
+pub type Path = SmallVec<[(Place, Step); 3]>;
 
 /// How two places lie.
 pub enum Overlap {

@@ -64,9 +64,10 @@ impl Builder<'_> {
                 let place = self.place(id);
                 self.consume(place)
             }
-            ExprKind::Call { callee, ref args, source } => {
-                Rvalue::Call(source, self.operands([callee].into_iter().chain(args.iter().copied())))
-            }
+            ExprKind::Call { callee, ref args, source } => Rvalue::Call(
+                source,
+                self.operands([callee].into_iter().chain(args.iter().copied())),
+            ),
             ExprKind::Unary(_, operand) => Rvalue::Compute(self.operands([operand])),
             ExprKind::Binary { left, right, .. } => Rvalue::Compute(self.operands([left, right])),
             ExprKind::Borrow { kind, place, .. } => {
@@ -77,7 +78,9 @@ impl Builder<'_> {
                 };
                 Rvalue::Borrow(kind, self.borrowed_place(place, mutability))
             }
-            ExprKind::RawBorrow(mutability, place) => Rvalue::RawBorrow(mutability, self.place(place)),
+            ExprKind::RawBorrow(mutability, place) => {
+                Rvalue::RawBorrow(mutability, self.place(place))
+            }
             ExprKind::Cast(operand) => Rvalue::Cast(self.operand(operand)),
             ExprKind::Ascribe(operand, written) => {
                 let local = self.new_local(LocalKind::Operand, expr.ty, expr.span);
@@ -150,7 +153,9 @@ impl Builder<'_> {
                 CaptureMode::Value => self.consume(place),
                 CaptureMode::Shared => Rvalue::Borrow(LoanKind::Shared, place),
                 // Mutating what is not mutable is reported where the closure does it.
-                CaptureMode::Mut if self.is_declared_mut(place) => Rvalue::Borrow(LoanKind::Mut, place),
+                CaptureMode::Mut if self.is_declared_mut(place) => {
+                    Rvalue::Borrow(LoanKind::Mut, place)
+                }
                 CaptureMode::Mut | CaptureMode::Unique => Rvalue::Borrow(LoanKind::Unique, place),
             };
             let ty = types::capture(self.program, closure_ty, index);

@@ -18,7 +18,8 @@ impl Builder<'_> {
     fn binds_by_reference(&self, pat: PatId) -> bool {
         let kind = &self.body.pats[pat].kind;
         let mut found = matches!(kind, PatKind::Binding { by_ref: Some(_), .. });
-        let is_reference = matches!(self.program.head(self.body.pats[pat].ty), lazuli::Head::Ref(_));
+        let is_reference =
+            matches!(self.program.head(self.body.pats[pat].ty), lazuli::Head::Ref(_));
         if !(is_reference && matches!(kind, PatKind::Deref(_))) {
             kind.for_each_part(|part| found |= self.binds_by_reference(part));
         }
@@ -38,13 +39,17 @@ impl Builder<'_> {
                 }
                 ExprKind::Deref(operand) if is_implicit(operand) => pending.push(operand),
                 ExprKind::Call { ref args, source: CallSource::Deref, .. } => pending.extend(args),
-                ExprKind::Cast(operand) | ExprKind::Ascribe(operand, _) | ExprKind::Coerce(_, operand) => {
+                ExprKind::Cast(operand)
+                | ExprKind::Ascribe(operand, _)
+                | ExprKind::Coerce(_, operand) => {
                     pending.push(operand);
                 }
                 ExprKind::Tuple(ref parts) | ExprKind::Array(ref parts) => pending.extend(parts),
                 ExprKind::Adt(ref adt) => pending.extend(adt.fields.iter().map(|field| field.1)),
                 ExprKind::Block(ref block) => pending.extend(block.tail),
-                ExprKind::If { then, otherwise, .. } => pending.extend([then].into_iter().chain(otherwise)),
+                ExprKind::If { then, otherwise, .. } => {
+                    pending.extend([then].into_iter().chain(otherwise))
+                }
                 ExprKind::Match { ref arms, .. } => pending.extend(arms.iter().map(|arm| arm.body)),
                 _ => {}
             }
@@ -56,9 +61,13 @@ impl Builder<'_> {
         loop {
             self.extended.insert(id, scope);
             id = match self.body.exprs[id].kind {
-                ExprKind::Deref(base) | ExprKind::Field(base, _) | ExprKind::Index { base, .. } => base,
+                ExprKind::Deref(base) | ExprKind::Field(base, _) | ExprKind::Index { base, .. } => {
+                    base
+                }
                 ExprKind::Borrow { place: base, .. } | ExprKind::Coerce(_, base) => base,
-                ExprKind::Call { ref args, source: CallSource::Deref | CallSource::Index, .. } => args[0],
+                ExprKind::Call {
+                    ref args, source: CallSource::Deref | CallSource::Index, ..
+                } => args[0],
                 _ => return,
             };
         }

@@ -26,14 +26,18 @@ impl Builder<'_> {
             ExprKind::Assign { place, value } => self.assign(place, value, span),
             ExprKind::AssignOp { place, value, .. } => self.assign_op(place, value, span),
             ExprKind::Block(ref block) => match block.label {
-                Some(label) => self.labelled(label, dest, span, |this, _| this.block(dest, block, span)),
+                Some(label) => {
+                    self.labelled(label, dest, span, |this, _| this.block(dest, block, span))
+                }
                 None => self.block(dest, block, span),
             },
             ExprKind::ConstBlock(value) => {
                 self.extend_temporaries(value, None);
                 self.store_terminating(dest, value);
             }
-            ExprKind::If { condition, then, otherwise } => self.if_else(dest, condition, then, otherwise),
+            ExprKind::If { condition, then, otherwise } => {
+                self.if_else(dest, condition, then, otherwise)
+            }
             ExprKind::Logical { .. } | ExprKind::Let(..) => {
                 let done = self.target(span);
                 self.scoped(span, |this| this.condition(id, done));
@@ -44,13 +48,15 @@ impl Builder<'_> {
                 self.terminating(span, |this| this.match_arms(dest, scrutinee, arms));
             }
             ExprKind::Match { scrutinee, ref arms, .. } => self.match_arms(dest, scrutinee, arms),
-            ExprKind::Loop { label, body, .. } => self.labelled(label, dest, span, |this, again| {
-                this.enter(again.point);
-                // Even a loop that never ends counts as leaving its function.
-                this.may_panic();
-                this.statement(body);
-                this.jump(again);
-            }),
+            ExprKind::Loop { label, body, .. } => {
+                self.labelled(label, dest, span, |this, again| {
+                    this.enter(again.point);
+                    // Even a loop that never ends counts as leaving its function.
+                    this.may_panic();
+                    this.statement(body);
+                    this.jump(again);
+                })
+            }
             ExprKind::Break(label, value) => {
                 let Label { exit, dest, .. } = self.labels[&label];
                 self.leave(exit, dest, value);
@@ -68,7 +74,13 @@ impl Builder<'_> {
         self.jump(target);
     }
 
-    fn labelled(&mut self, label: LabelId, dest: Local, span: Span, f: impl FnOnce(&mut Self, Target)) {
+    fn labelled(
+        &mut self,
+        label: LabelId,
+        dest: Local,
+        span: Span,
+        f: impl FnOnce(&mut Self, Target),
+    ) {
         let (exit, again) = (self.target(span), self.target(span));
         self.labels.insert(label, Label { exit, again, dest });
         f(self, again);
@@ -178,7 +190,11 @@ impl Builder<'_> {
             this.store_terminating(dest, then);
         };
         // Before 2024, the temporaries of an `if let` last until the end of the statement.
-        if self.is_2024() { self.terminating(span, success) } else { self.scoped(span, success) }
+        if self.is_2024() {
+            self.terminating(span, success)
+        } else {
+            self.scoped(span, success)
+        }
         let done = std::mem::take(&mut self.frontier);
         self.enter(failure.point);
         if let Some(otherwise) = otherwise {

@@ -49,7 +49,8 @@ pub fn build(types: &Types<'_>, bodies: &Bodies, body: &TypedBody, closure: Opti
         ExprKind::Closure(closure) => Some((&**closure, body.exprs[expr].ty)),
         _ => None,
     });
-    let (params, value) = closure.map_or((&body.params, body.value), |(it, _)| (&it.params, it.body));
+    let (params, value) =
+        closure.map_or((&body.params, body.value), |(it, _)| (&it.params, it.body));
     let value = match &body.exprs[value].kind {
         ExprKind::Closure(future) if closure.is_some_and(|(it, _)| it.is_async) => future.body,
         _ => value,
@@ -143,8 +144,12 @@ impl<'a> Builder<'a> {
             other => other,
         };
         let env_ty = match kind {
-            TyKind::ClosureKind(ClosureKind::Fn) => program.mk_ref(Region::ERASED, ty, Mutability::Not),
-            TyKind::ClosureKind(ClosureKind::FnMut) => program.mk_ref(Region::ERASED, ty, Mutability::Mut),
+            TyKind::ClosureKind(ClosureKind::Fn) => {
+                program.mk_ref(Region::ERASED, ty, Mutability::Not)
+            }
+            TyKind::ClosureKind(ClosureKind::FnMut) => {
+                program.mk_ref(Region::ERASED, ty, Mutability::Mut)
+            }
             _ => ty,
         };
         let env = self.new_local(LocalKind::Param, env_ty, self.types.cx.span(closure.id));
@@ -174,7 +179,9 @@ impl<'a> Builder<'a> {
         for &(projection, ty) in &capture.projections {
             match (projection, self.program.kind(std::mem::replace(&mut base, ty))) {
                 (Projection::Deref, TyKind::Ref(.., Mutability::Not)) => return Mutability::Not,
-                (Projection::Deref, TyKind::Ref(.., Mutability::Mut)) => mutability = Mutability::Mut,
+                (Projection::Deref, TyKind::Ref(.., Mutability::Mut)) => {
+                    mutability = Mutability::Mut
+                }
                 _ => {}
             }
         }
@@ -203,7 +210,12 @@ impl<'a> Builder<'a> {
 
     /// Adds a statement that nothing leads to yet.
     fn detached(&mut self, kind: StatementKind, span: Span) -> Point {
-        self.bir.statements.push(Statement { kind, span, role: Role::Plain, successors: Points::new() })
+        self.bir.statements.push(Statement {
+            kind,
+            span,
+            role: Role::Plain,
+            successors: Points::new(),
+        })
     }
 
     /// Ends the current path with an edge to `point`.

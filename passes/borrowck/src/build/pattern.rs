@@ -27,9 +27,10 @@ impl Builder<'_> {
             PatKind::Binding { sub, .. } => sub.iter().map(|&sub| (sub, None)).collect(),
             PatKind::Or(cases) => cases.iter().map(|&case| (case, None)).collect(),
             PatKind::Deref(inner) => vec![(*inner, Some(Step::Deref))],
-            PatKind::Fields { variant, fields, .. } => {
-                fields.iter().map(|&(field, pat)| (pat, Some(Step::Field(*variant, field)))).collect()
-            }
+            PatKind::Fields { variant, fields, .. } => fields
+                .iter()
+                .map(|&(field, pat)| (pat, Some(Step::Field(*variant, field))))
+                .collect(),
             PatKind::Slice { before, middle, after } => {
                 let steps = self.slice_steps(place, before.len(), middle.is_some(), after.len());
                 before.iter().chain(middle).chain(after).copied().zip(steps.map(Some)).collect()
@@ -58,8 +59,10 @@ impl Builder<'_> {
             None => Offset::FromEnd(count),
         };
         let run = move |start, end| Elements { start, end, min_len: len.unwrap_or(before + after) };
-        let first = (0..before).map(move |at| run(Offset::FromStart(at), Offset::FromStart(at + 1)));
-        let middle = has_middle.then(|| Step::Subslice(run(Offset::FromStart(before), from_end(after))));
+        let first =
+            (0..before).map(move |at| run(Offset::FromStart(at), Offset::FromStart(at + 1)));
+        let middle =
+            has_middle.then(|| Step::Subslice(run(Offset::FromStart(before), from_end(after))));
         let last = (0..after).rev().map(move |at| run(from_end(at + 1), from_end(at)));
         first.map(Step::Element).chain(middle).chain(last.map(Step::Element))
     }
@@ -77,7 +80,9 @@ impl Builder<'_> {
         let pat = &self.body.pats[pat];
         match (&pat.kind, self.program.kind(pat.ty)) {
             (PatKind::Value(_) | PatKind::Range { .. }, _) => Some(Inspection::Value),
-            (PatKind::Fields { .. }, TyKind::Adt(id, _)) if self.program[id].kind == AdtKind::Enum => {
+            (PatKind::Fields { .. }, TyKind::Adt(id, _))
+                if self.program[id].kind == AdtKind::Enum =>
+            {
                 let is_open = self.types.cx.hir.item(id).attrs.contains(Attrs::NON_EXHAUSTIVE);
                 (self.program[id].variants.len() > 1 || is_open).then_some(Inspection::Discriminant)
             }
@@ -254,7 +259,14 @@ impl Builder<'_> {
     }
 
     /// A guard sees the variables through shared references. Values are moved only once it holds.
-    fn guarded(&mut self, pat: PatId, matched: (Place, Span), guard: ExprId, held: &[Place], next: Target) {
+    fn guarded(
+        &mut self,
+        pat: PatId,
+        matched: (Place, Span),
+        guard: ExprId,
+        held: &[Place],
+        next: Target,
+    ) {
         let ((place, scrutinee), span) = (matched, self.body.exprs[guard].span);
         let variables = self.declare_all(pat);
         let (retry, failure) = (self.target(span), self.target(span));
@@ -296,7 +308,8 @@ impl Builder<'_> {
             let local = this.local_of(binding);
             let known = views.iter().find(|view| view.0 == binding.variable).map(|view| view.1);
             let view = known.unwrap_or_else(|| {
-                let ty = this.program.mk_ref(Region::ERASED, this.bir.local_ty(local), Mutability::Not);
+                let ty =
+                    this.program.mk_ref(Region::ERASED, this.bir.local_ty(local), Mutability::Not);
                 let view = this.new_local(LocalKind::Guard, ty, binding.span);
                 this.bir.locals[view].name = this.bir.locals[local].name.clone();
                 views.push((binding.variable, view));

@@ -79,9 +79,12 @@ impl Builder<'_> {
         let base = with_stack(|| self.place(base));
         // A slice whose bounds have been checked must not be swapped for another by a later index.
         let places = &self.bir.places;
-        let is_slice = |place: Place| matches!(self.program.kind(places[place].ty), TyKind::Slice(_));
-        let checked = places.steps_back(base).find(|&(it, step)| step == Step::Index && is_slice(it));
-        let pointers: Vec<_> = checked.into_iter().flat_map(|(it, _)| places.pointers(it)).collect();
+        let is_slice =
+            |place: Place| matches!(self.program.kind(places[place].ty), TyKind::Slice(_));
+        let checked =
+            places.steps_back(base).find(|&(it, step)| step == Step::Index && is_slice(it));
+        let pointers: Vec<_> =
+            checked.into_iter().flat_map(|(it, _)| places.pointers(it)).collect();
         let inspection = if is_slice(base) { Inspection::Length } else { Inspection::Initialized };
         let holds = self.hold(&pointers, expr.span);
         self.operand(index);
@@ -122,7 +125,11 @@ impl Builder<'_> {
     }
 
     pub(super) fn deref(&mut self, pointer: Place) -> Place {
-        self.project(pointer, Step::Deref, types::content(self.program, self.bir.places[pointer].ty))
+        self.project(
+            pointer,
+            Step::Deref,
+            types::content(self.program, self.bir.places[pointer].ty),
+        )
     }
 
     fn redirect(&self, place: Place) -> Place {

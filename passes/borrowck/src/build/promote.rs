@@ -3,9 +3,7 @@
 use lazuli::{AliasId, DeclKind, Head, Lang, Mutability, Ty, TyKind, with_stack};
 use lazuli_hir::Attrs;
 use lazuli_typeck::Bodies;
-use lazuli_typeck::typed::{
-    BinaryOp, BorrowKind, Coercion, ExprId, ExprKind, Literal, TypedBody,
-};
+use lazuli_typeck::typed::{BinaryOp, BorrowKind, Coercion, ExprId, ExprKind, Literal, TypedBody};
 
 use crate::types::Types;
 
@@ -29,7 +27,9 @@ impl<'a> Promoter<'a> {
     pub fn promoted(&self, place: ExprId, mutability: Mutability) -> Option<ExprId> {
         let program = self.types.cx.program;
         let mut value = place;
-        while let ExprKind::Field(base, _) | ExprKind::Index { base, .. } = self.body.exprs[value].kind {
+        while let ExprKind::Field(base, _) | ExprKind::Index { base, .. } =
+            self.body.exprs[value].kind
+        {
             value = base;
         }
         let is_empty_array = matches!(
@@ -54,21 +54,26 @@ impl<'a> Promoter<'a> {
         let allowed = match exprs[id].kind {
             ExprKind::Literal(_) | ExprKind::Fn(_) | ExprKind::Const { .. } => true,
             ExprKind::ConstParam(_) | ExprKind::Unary(..) | ExprKind::Ascribe(..) => true,
-            ExprKind::Tuple(_) | ExprKind::Array(_) | ExprKind::Repeat(..) | ExprKind::Adt(_) => true,
+            ExprKind::Tuple(_) | ExprKind::Array(_) | ExprKind::Repeat(..) | ExprKind::Adt(_) => {
+                true
+            }
             ExprKind::ConstBlock(_) => return true,
             ExprKind::Closure(ref closure) => return closure.captures.is_empty(),
             ExprKind::Borrow { kind, place, .. } => return self.is_constant_borrow(kind, place),
             ExprKind::RawBorrow(_, place) => return self.is_constant_reborrow(place),
             ExprKind::Coerce(coercion, _) => coercion != Coercion::Never,
             ExprKind::Cast(operand) => {
-                !is_scalar(id) || matches!(program.head(exprs[operand].ty), Head::Scalar(_) | Head::Adt(_))
+                !is_scalar(id)
+                    || matches!(program.head(exprs[operand].ty), Head::Scalar(_) | Head::Adt(_))
             }
             ExprKind::Field(base, _) => !matches!(
                 program.kind(exprs[base].ty),
                 TyKind::Adt(id, _) if program[id].kind == lazuli::AdtKind::Union
             ),
             ExprKind::Index { base, index } => match program.kind(exprs[base].ty) {
-                TyKind::Array(_, len) => integer(index).is_some_and(|at| Some(at) < program.const_value(len)),
+                TyKind::Array(_, len) => {
+                    integer(index).is_some_and(|at| Some(at) < program.const_value(len))
+                }
                 _ => false,
             },
             ExprKind::Binary { op: BinaryOp::Div | BinaryOp::Rem, right, .. } => {
@@ -82,7 +87,9 @@ impl<'a> Promoter<'a> {
             _ => false,
         };
         let mut all = allowed;
-        exprs[id].kind.for_each_operand(|operand| all = all && with_stack(|| self.is_constant(operand)));
+        exprs[id]
+            .kind
+            .for_each_operand(|operand| all = all && with_stack(|| self.is_constant(operand)));
         all
     }
 
@@ -133,7 +140,8 @@ impl<'a> Promoter<'a> {
 
     fn is_inert_ty(&self, ty: Ty) -> bool {
         let cx = self.types.cx;
-        let is_frozen = || self.types.implements(ty, cx.hir.lang_item("freeze").map(lazuli::TraitId));
+        let is_frozen =
+            || self.types.implements(ty, cx.hir.lang_item("freeze").map(lazuli::TraitId));
         matches!(cx.program.head(ty), Head::Scalar(_) | Head::Ref(_))
             || !self.types.needs_drop(ty) && is_frozen()
     }

@@ -24,10 +24,13 @@ impl Reporter<'_> {
         let need = |origin| {
             self.liveness.needs(origin).find(|&(local, effect)| {
                 let origins = &self.typing.places[self.bir.locals[local].place].regions;
-                !origins.iter().all(|&it| graph.escapes(it)) && self.liveness.live(local, effect).contains(point)
+                !origins.iter().all(|&it| graph.escapes(it))
+                    && self.liveness.live(local, effect).contains(point)
             })
         };
-        let Some((origin, _)) = graph.path(loan.origin, |it| graph.is_universal(it) || need(it).is_some()) else {
+        let Some((origin, _)) =
+            graph.path(loan.origin, |it| graph.is_universal(it) || need(it).is_some())
+        else {
             return Reason::Unknown;
         };
         match need(origin) {
@@ -35,7 +38,9 @@ impl Reporter<'_> {
                 (Some(later), Effect::Drop) => Reason::Dropped(local, later),
                 (later, _) => later.map_or(Reason::Unknown, Reason::Used),
             },
-            None => graph.blame(loan.origin, origin).map_or(Reason::Unknown, |it| Reason::Escapes(origin, it)),
+            None => graph
+                .blame(loan.origin, origin)
+                .map_or(Reason::Unknown, |it| Reason::Escapes(origin, it)),
         }
     }
 
@@ -53,7 +58,9 @@ impl Reporter<'_> {
         match reason {
             Reason::Used(point) => {
                 let label = match self.bir.statements[point].kind {
-                    _ if self.capture_span(point).is_some() => "a closure captures the borrow later, here",
+                    _ if self.capture_span(point).is_some() => {
+                        "a closure captures the borrow later, here"
+                    }
                     StatementKind::Init(_, Rvalue::Call(..)) => "this call uses the borrow later",
                     _ => "the borrow is used later, here",
                 };
@@ -63,13 +70,18 @@ impl Reporter<'_> {
                 let decl = &self.bir.locals[local];
                 let (name, ty) = (self.name(decl.place), self.type_of(decl.place));
                 let holder = if decl.name.is_empty() { decl.span } else { Span::NONE };
-                diagnostic
-                    .secondary(holder, "this temporary holds the borrow")
-                    .secondary(self.span(point), format!("{name} of type {ty} is dropped here, and may use the borrow"))
+                diagnostic.secondary(holder, "this temporary holds the borrow").secondary(
+                    self.span(point),
+                    format!("{name} of type {ty} is dropped here, and may use the borrow"),
+                )
             }
             Reason::Escapes(origin, cause) => {
                 let [lifetime] = self.lifetimes([origin]);
-                let label = format!("{} needs the borrow to last for {}", cause.category.subject(), lifetime.name);
+                let label = format!(
+                    "{} needs the borrow to last for {}",
+                    cause.category.subject(),
+                    lifetime.name
+                );
                 lifetime.declare(diagnostic.secondary(cause.span, label))
             }
             Reason::Unknown => diagnostic,

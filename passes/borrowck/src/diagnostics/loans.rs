@@ -17,10 +17,11 @@ impl Reporter<'_> {
     pub fn report_conflicts(&mut self, conflicts: Vec<Conflict>) {
         let mut failed_reservations = FxHashSet::default();
         let is_rejected = conflicts.iter().any(|conflict| conflict.is_real);
-        let conflicts = conflicts.into_iter().filter(|it| it.is_real == is_rejected).dedup_by(|a, b| {
-            let is_exit = self.bir.statements[a.access.point].kind.is_exit();
-            (a.access.point, a.access.action) == (b.access.point, b.access.action) && !is_exit
-        });
+        let conflicts =
+            conflicts.into_iter().filter(|it| it.is_real == is_rejected).dedup_by(|a, b| {
+                let is_exit = self.bir.statements[a.access.point].kind.is_exit();
+                (a.access.point, a.access.action) == (b.access.point, b.access.action) && !is_exit
+            });
         for Conflict { loan, access, is_real } in conflicts.collect_vec() {
             let loan = &self.loans.all[loan];
             let key = match access.action {
@@ -44,39 +45,67 @@ impl Reporter<'_> {
         let (code, message, label) = match access.action {
             Action::Destroy => return self.outlived(loan, access, reason),
             _ if loan.kind == LoanKind::Fake => {
-                let message = format!("cannot change {name} while a match guard or an index is evaluated");
+                let message =
+                    format!("cannot change {name} while a match guard or an index is evaluated");
                 let error = Diagnostic::error(span, message).code("E0510").label("changed here");
-                return error.secondary(self.span(loan.point), "it has already been looked at here");
+                return error
+                    .secondary(self.span(loan.point), "it has already been looked at here");
             }
             Action::Read => {
                 span = self.place_span(access.point);
-                ("E0503", format!("cannot use {name} while it is mutably borrowed"), "used here".to_owned())
+                (
+                    "E0503",
+                    format!("cannot use {name} while it is mutably borrowed"),
+                    "used here".to_owned(),
+                )
             }
-            Action::Move => ("E0505", format!("cannot move out of {name} while it is borrowed"), "moved here".to_owned()),
-            Action::Assign => ("E0506", format!("cannot assign to {name} while it is borrowed"), "assigned here".to_owned()),
+            Action::Move => (
+                "E0505",
+                format!("cannot move out of {name} while it is borrowed"),
+                "moved here".to_owned(),
+            ),
+            Action::Assign => (
+                "E0506",
+                format!("cannot assign to {name} while it is borrowed"),
+                "assigned here".to_owned(),
+            ),
             Action::Borrow(kind) => second_borrow(&name, loan.kind, kind),
             Action::Activate(_) => second_borrow(&name, loan.kind, LoanKind::Mut),
         };
         let error = Diagnostic::error(span, message).code(code).label(label);
-        let error = if span == self.span(access.point) { self.with_capture(error, access.point) } else { error };
-        let earlier = if loan.point >= access.point { ", in an earlier round of the loop" } else { "" };
-        let first = format!("{} is borrowed {} here{earlier}", self.name(loan.place), adverb(loan.kind));
-        self.with_reason(self.with_capture(error.secondary(self.span(loan.point), first), loan.point), reason)
+        let error = if span == self.span(access.point) {
+            self.with_capture(error, access.point)
+        } else {
+            error
+        };
+        let earlier =
+            if loan.point >= access.point { ", in an earlier round of the loop" } else { "" };
+        let first =
+            format!("{} is borrowed {} here{earlier}", self.name(loan.place), adverb(loan.kind));
+        self.with_reason(
+            self.with_capture(error.secondary(self.span(loan.point), first), loan.point),
+            reason,
+        )
     }
 
     /// The lent place is destroyed.
     fn outlived(&self, loan: &LoanData, access: Access, reason: Reason) -> Diagnostic {
-        let (root, borrow, end) = (self.bir.root(loan.place), self.place_span(loan.point), self.span(access.point));
+        let (root, borrow, end) =
+            (self.bir.root(loan.place), self.place_span(loan.point), self.span(access.point));
         let mut steps = self.bir.places.steps_back(loan.place);
         let is_guarded = steps.any(|(base, step)| {
             matches!(step, Step::Field(..)) && self.types.has_destructor(self.bir.places[base].ty)
         });
         let (name, owner) = (self.name(loan.place), self.name(root.place));
         let error = if root.kind == LocalKind::ThreadLocal {
-            let message = format!("the thread-local {name} is borrowed past the end of the function");
-            Diagnostic::error(borrow, message).code("E0712").secondary(end, "the function ends here")
+            let message =
+                format!("the thread-local {name} is borrowed past the end of the function");
+            Diagnostic::error(borrow, message)
+                .code("E0712")
+                .secondary(end, "the function ends here")
         } else if is_guarded {
-            let message = format!("{name} may still be borrowed when the destructor of its owner runs");
+            let message =
+                format!("{name} may still be borrowed when the destructor of its owner runs");
             let error = Diagnostic::error(borrow, message).code("E0713").label("borrowed here");
             error.secondary(end, format!("{owner} is dropped here"))
         } else if let Reason::Escapes(origin, cause) = reason
@@ -103,7 +132,9 @@ impl Reporter<'_> {
             Category::Return | Category::Argument | Category::Upvar
                 if is_named && self.capture_span(loan.point).is_some() =>
             {
-                let message = format!("a closure may outlive this body, but it borrows {name}, which the body owns");
+                let message = format!(
+                    "a closure may outlive this body, but it borrows {name}, which the body owns"
+                );
                 let error = Diagnostic::error(self.span(loan.point), message).code("E0373");
                 let error = error.secondary(borrow, format!("{name} is borrowed here"));
                 let error = self.with_reason(error, Reason::Escapes(origin, cause));
@@ -112,15 +143,27 @@ impl Reporter<'_> {
             _ if cause.is_from_closure => None,
             Category::Assignment if self.solution.origins.scope(origin) == Some(Scope::Outer) => {
                 let upvar = self.upvar_with(origin)?;
-                let error = Diagnostic::error(cause.span, format!("a borrow of {name} escapes from the closure"));
-                let error = error.code("E0521").label("it escapes here").secondary(borrow, "borrowed here");
-                Some(error.secondary(upvar.span, format!("`{}` is declared outside the closure", upvar.name)))
+                let error = Diagnostic::error(
+                    cause.span,
+                    format!("a borrow of {name} escapes from the closure"),
+                );
+                let error =
+                    error.code("E0521").label("it escapes here").secondary(borrow, "borrowed here");
+                Some(error.secondary(
+                    upvar.span,
+                    format!("`{}` is declared outside the closure", upvar.name),
+                ))
             }
             Category::Return => {
                 let owned = if is_named { name } else { "a temporary".to_owned() };
-                let message = format!("cannot return a value that borrows {owned}, which the body owns");
-                let error = Diagnostic::error(cause.span, message).code("E0515").label("returned here");
-                Some(error.secondary(if borrow == cause.span { Span::NONE } else { borrow }, "borrowed here"))
+                let message =
+                    format!("cannot return a value that borrows {owned}, which the body owns");
+                let error =
+                    Diagnostic::error(cause.span, message).code("E0515").label("returned here");
+                Some(error.secondary(
+                    if borrow == cause.span { Span::NONE } else { borrow },
+                    "borrowed here",
+                ))
             }
             _ => None,
         }

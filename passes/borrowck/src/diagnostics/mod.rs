@@ -63,7 +63,9 @@ impl Reporter<'_> {
 
     fn quote(&self, term: impl lazuli::Interned) -> String {
         let is_slot = |region| crate::types::slot_index(self.program, region).is_some();
-        let shown = self.program.map_regions(term, |it| if is_slot(it) { lazuli::Region::ERASED } else { it });
+        let shown = self
+            .program
+            .map_regions(term, |it| if is_slot(it) { lazuli::Region::ERASED } else { it });
         format!("`{}`", self.types.cx.show(self.bir.owner, shown))
     }
 

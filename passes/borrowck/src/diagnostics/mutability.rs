@@ -52,7 +52,8 @@ impl Reporter<'_> {
     }
 
     fn borrowed_often(&self, variable: Place, accesses: &[Access]) -> Diagnostic {
-        let message = format!("cannot borrow {} mutably: it is not declared `mut`", self.name(variable));
+        let message =
+            format!("cannot borrow {} mutably: it is not declared `mut`", self.name(variable));
         let error = Diagnostic::error(self.bir.root(variable).span, message).code("E0596");
         accesses.iter().fold(error.label("this needs `mut`"), |error, access| {
             error.secondary(self.span(access.point), "borrowed mutably here")
@@ -62,7 +63,8 @@ impl Reporter<'_> {
     fn immutable(&self, access: Access, culprit: Culprit) -> Diagnostic {
         let (why, declaration) = match culprit {
             Culprit::Declaration(place) => {
-                let span = self.bir.upvar(place).map_or(self.bir.root(place).span, |upvar| upvar.span);
+                let span =
+                    self.bir.upvar(place).map_or(self.bir.root(place).span, |upvar| upvar.span);
                 let name = if place == access.place { "it".to_owned() } else { self.name(place) };
                 (format!("{name} is not declared `mut`"), span)
             }
@@ -72,7 +74,9 @@ impl Reporter<'_> {
             Culprit::Pointer(pointer) if self.bir.root(pointer).kind == LocalKind::Guard => {
                 ("a match guard may only read it".to_owned(), Span::NONE)
             }
-            Culprit::Pointer(pointer) => (format!("it is behind a {}", self.type_of(pointer)), Span::NONE),
+            Culprit::Pointer(pointer) => {
+                (format!("it is behind a {}", self.type_of(pointer)), Span::NONE)
+            }
         };
         let name = self.name(access.place);
         let (code, message, label) = match access.action {

@@ -45,9 +45,15 @@ impl Reporter<'_> {
     pub fn report_regions(&mut self) {
         for error in &self.solution.errors {
             let error = match *error {
-                RegionError::Subset { longer, shorter, cause } => self.missing_subset(longer, shorter, cause),
-                RegionError::TypeBound { longer, shorter, span } => self.missing_type_bound(longer, shorter, span),
-                RegionError::Uncaptured { opaque, origin, span } => self.uncaptured(opaque, origin, span),
+                RegionError::Subset { longer, shorter, cause } => {
+                    self.missing_subset(longer, shorter, cause)
+                }
+                RegionError::TypeBound { longer, shorter, span } => {
+                    self.missing_type_bound(longer, shorter, span)
+                }
+                RegionError::Uncaptured { opaque, origin, span } => {
+                    self.uncaptured(opaque, origin, span)
+                }
                 RegionError::Goal(failure, span) => self.failed_goal(failure, span),
             };
             self.report(Kind::Subset, error);
@@ -58,13 +64,22 @@ impl Reporter<'_> {
         let mut count = 0;
         origins.map(|origin| {
             let param = self.solution.origins.param(origin);
-            let written = param.map(|param| (param.name.as_str(), param.span)).filter(|it| it.0 != "'_");
-            if let Some((name, span)) = written.or((origin == Origin::STATIC).then_some(("'static", Span::NONE))) {
+            let written =
+                param.map(|param| (param.name.as_str(), param.span)).filter(|it| it.0 != "'_");
+            if let Some((name, span)) =
+                written.or((origin == Origin::STATIC).then_some(("'static", Span::NONE)))
+            {
                 let name = format!("`{name}`");
-                return Lifetime { label: format!("{name} is declared here"), name, is_named: true, span };
+                return Lifetime {
+                    label: format!("{name} is declared here"),
+                    name,
+                    is_named: true,
+                    span,
+                };
             }
             count += 1;
-            let (span, place) = param.map_or_else(|| self.in_closure(origin), |it| (it.span, "this lifetime"));
+            let (span, place) =
+                param.map_or_else(|| self.in_closure(origin), |it| (it.span, "this lifetime"));
             let name = format!("`'{count}`");
             Lifetime { label: format!("{name} stands for {place}"), name, is_named: false, span }
         })
@@ -95,26 +110,33 @@ impl Reporter<'_> {
             Head::Ref(_) => &env.parts(self.types).last()?,
             _ => env,
         };
-        let position = closure.parts(self.types).last()?.parts(self.types).position(|it| is_held(&it))?;
+        let position =
+            closure.parts(self.types).last()?.parts(self.types).position(|it| is_held(&it))?;
         self.bir.upvars().get(position)
     }
 
     fn missing_subset(&self, longer: Origin, shorter: Origin, cause: Cause) -> Diagnostic {
         let [long, short] = self.lifetimes([longer, shorter]);
-        let label = format!("{} needs {} to outlive {}", cause.category.subject(), long.name, short.name);
+        let label =
+            format!("{} needs {} to outlive {}", cause.category.subject(), long.name, short.name);
         let error = if self.needs_name(longer, shorter) || self.needs_name(shorter, longer) {
             let named = if long.is_named { &long } else { &short };
             let message = format!("the type of a parameter must name the lifetime {}", named.name);
             Diagnostic::error(cause.span, message).code("E0621")
         } else if self.is_escape(longer, shorter, cause) {
             let body = if self.bir.closure.is_some() { "closure" } else { "function" };
-            Diagnostic::error(cause.span, format!("borrowed data escapes from the {body}")).code("E0521")
+            Diagnostic::error(cause.span, format!("borrowed data escapes from the {body}"))
+                .code("E0521")
         } else {
             Diagnostic::error(cause.span, "a lifetime may not last long enough")
         };
         let error = short.declare(long.declare(error.label(label)));
         if long.is_named && short.is_named {
-            error.help(format!("add the bound `{}: {}`", long.name.trim_matches('`'), short.name.trim_matches('`')))
+            error.help(format!(
+                "add the bound `{}: {}`",
+                long.name.trim_matches('`'),
+                short.name.trim_matches('`')
+            ))
         } else if self.bir.closure.is_none() {
             error.help(format!("use one named lifetime for {} and {}", long.name, short.name))
         } else {
@@ -126,23 +148,29 @@ impl Reporter<'_> {
     fn needs_name(&self, elided: Origin, named: Origin) -> bool {
         let (origins, owner) = (&self.solution.origins, self.bir.owner);
         let is_elided = |origin| origins.param(origin).map(|param| param.name == "'_");
-        if self.bir.closure.is_some() || (is_elided(elided), is_elided(named)) != (Some(true), Some(false)) {
+        if self.bir.closure.is_some()
+            || (is_elided(elided), is_elided(named)) != (Some(true), Some(false))
+        {
             return false;
         }
         let DeclKind::Fn(sig) = &self.program.decl(owner).kind else { return false };
-        let position = sig.inputs.iter().position(|&ty| self.program.contains(ty, origins.region(elided)));
+        let position =
+            sig.inputs.iter().position(|&ty| self.program.contains(ty, origins.region(elided)));
         position.is_some_and(|position| position > 0 || !self.program[FnId(owner)].has_self)
     }
 
     /// Whether data that is lent for one call is stored or passed beyond it.
     fn is_escape(&self, longer: Origin, shorter: Origin, cause: Cause) -> bool {
         let scopes = [longer, shorter].map(|origin| self.solution.origins.scope(origin));
-        let is_visible = |origin| self.input_with(origin).is_some() || self.upvar_with(origin).is_some();
+        let is_visible =
+            |origin| self.input_with(origin).is_some() || self.upvar_with(origin).is_some();
         let is_passed = match cause.category {
             Category::Assignment => self.bir.closure.is_some(),
             category => category == Category::Argument,
         };
-        is_passed && scopes == [Some(Scope::Call), Some(Scope::Outer)] && (is_visible(longer) || is_visible(shorter))
+        is_passed
+            && scopes == [Some(Scope::Call), Some(Scope::Outer)]
+            && (is_visible(longer) || is_visible(shorter))
     }
 
     fn missing_type_bound(&self, longer: Term, shorter: Origin, span: Span) -> Diagnostic {
@@ -152,8 +180,10 @@ impl Reporter<'_> {
             _ if lifetime.is_named => "E0309",
             _ => "E0311",
         };
-        let error = Diagnostic::error(span, format!("the type {ty} may not live long enough")).code(code);
-        let mut error = lifetime.declare(error.label(format!("this needs {ty} to outlive {}", lifetime.name)));
+        let error =
+            Diagnostic::error(span, format!("the type {ty} may not live long enough")).code(code);
+        let mut error =
+            lifetime.declare(error.label(format!("this needs {ty} to outlive {}", lifetime.name)));
         if let Head::Param(_, index) = self.program.head(longer)
             && let Some(param) = self.program.param(self.bir.owner, index)
         {
@@ -164,8 +194,12 @@ impl Reporter<'_> {
     }
 
     fn uncaptured(&self, opaque: Term, origin: Option<Origin>, span: Span) -> Diagnostic {
-        let message = format!("the type behind {} holds a lifetime that it does not capture", self.quote(opaque));
-        let declaration = self.program.head(opaque).def().map_or(Span::NONE, |def| self.types.cx.span(def));
+        let message = format!(
+            "the type behind {} holds a lifetime that it does not capture",
+            self.quote(opaque)
+        );
+        let declaration =
+            self.program.head(opaque).def().map_or(Span::NONE, |def| self.types.cx.span(def));
         let error = Diagnostic::error(span, message).code("E0700");
         let error = error.secondary(declaration, "the opaque type is declared here");
         let Some([lifetime]) = origin.map(|origin| self.lifetimes([origin])) else { return error };
@@ -176,15 +210,24 @@ impl Reporter<'_> {
     fn failed_goal(&self, failure: Failure, span: Span) -> Diagnostic {
         match failure {
             Failure::Undecided(goal, cause) => {
-                let why = cause.map_or("its types do not agree".to_owned(), |cause| cause.to_string());
-                Diagnostic::undecided(span, format!("cannot check the lifetimes in {}: {why}", self.quote(goal)))
+                let why =
+                    cause.map_or("its types do not agree".to_owned(), |cause| cause.to_string());
+                Diagnostic::undecided(
+                    span,
+                    format!("cannot check the lifetimes in {}: {why}", self.quote(goal)),
+                )
             }
             Failure::NotGeneral(goal) => {
-                let error = Diagnostic::error(span, format!("{} does not hold for all lifetimes", self.quote(goal)));
+                let error = Diagnostic::error(
+                    span,
+                    format!("{} does not hold for all lifetimes", self.quote(goal)),
+                );
                 let error = error.label("a type or an impl here is not general enough");
-                let is_mismatch = match self.program.predicate_kind(self.program.skip_binder(goal)) {
+                let is_mismatch = match self.program.predicate_kind(self.program.skip_binder(goal))
+                {
                     lazuli::PredicateKind::Projection(alias, _) => {
-                        self.program.head(alias).def() != self.program.lang(lazuli::Lang::FnOnceOutput)
+                        self.program.head(alias).def()
+                            != self.program.lang(lazuli::Lang::FnOnceOutput)
                     }
                     lazuli::PredicateKind::Subtype(..) | lazuli::PredicateKind::Equate(..) => true,
                     _ => false,

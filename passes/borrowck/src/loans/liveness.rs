@@ -50,7 +50,9 @@ impl<'a> Liveness<'a> {
             self.flow.leading_to(self.flow.points(local, effect), &stops)
         };
         match effect {
-            Effect::Drop => self.dropped[local].get_or_init(|| self.while_initialized(local, leading())),
+            Effect::Drop => {
+                self.dropped[local].get_or_init(|| self.while_initialized(local, leading()))
+            }
             _ => self.used[local].get_or_init(leading),
         }
     }
@@ -59,7 +61,8 @@ impl<'a> Liveness<'a> {
     fn while_initialized(&self, local: Local, points: PointSet) -> PointSet {
         let (flow, bir) = (self.flow, self.flow.bir);
         let whole = Some(bir.locals[local].place);
-        let empties = flow.effects[local].iter().map(|it| it.0).filter(|&it| bir.emptied(it) == whole);
+        let empties =
+            flow.effects[local].iter().map(|it| it.0).filter(|&it| bir.emptied(it) == whole);
         let empties = empties.collect_vec();
         if empties.is_empty() {
             return points;

@@ -53,11 +53,19 @@ impl<'a> Loans<'a> {
     pub fn new(types: &'a Types<'a>, flow: &'a Flow<'a>, typing: &Typing) -> Loans<'a> {
         let bir = flow.bir;
         let loan = |&(point, origin): &(Point, Origin)| {
-            let StatementKind::Init(dest, Rvalue::Borrow(kind, place)) = bir.statements[point].kind else {
+            let StatementKind::Init(dest, Rvalue::Borrow(kind, place)) = bir.statements[point].kind
+            else {
                 return None;
             };
-            let activation = flow.points(dest, Effect::Use).next().filter(|_| kind == LoanKind::TwoPhase);
-            terms::is_tracked(types, bir, place).then_some(LoanData { point, kind, place, origin, activation })
+            let activation =
+                flow.points(dest, Effect::Use).next().filter(|_| kind == LoanKind::TwoPhase);
+            terms::is_tracked(types, bir, place).then_some(LoanData {
+                point,
+                kind,
+                place,
+                origin,
+                activation,
+            })
         };
         let all: IndexVec<Loan, _> = typing.borrows.iter().filter_map(loan).collect();
         let activations = all.iter().filter_map(|loan| {
@@ -65,7 +73,8 @@ impl<'a> Loans<'a> {
             Some(Access { point, place: loan.place, action, depth: Depth::Deep })
         });
         let others = bir.statements.indices().filter_map(|point| bir.access(point));
-        let accesses = activations.sorted_by_key(|it| it.point).merge_by(others, |a, b| a.point <= b.point);
+        let accesses =
+            activations.sorted_by_key(|it| it.point).merge_by(others, |a, b| a.point <= b.point);
         let accesses = accesses.map(|it| (bir.places[it.place].local, it)).collect_vec();
         let writes = accesses.iter().copied().filter(|it| it.1.action.is_write());
         let writes = Groups::new(bir.locals.len(), writes);
@@ -79,7 +88,9 @@ impl<'a> Loans<'a> {
         for (loan, data) in self.all.iter_enumerated() {
             let extent = extents.of(data.origin);
             if self.may_conflict(data, extent) {
-                self.follow(data, extent, |access| found.push(Conflict { loan, access, is_real: true }));
+                self.follow(data, extent, |access| {
+                    found.push(Conflict { loan, access, is_real: true })
+                });
             }
         }
         if !found.is_empty() {

@@ -63,7 +63,9 @@ pub fn confirm(loans: &Loans<'_>, liveness: &Liveness<'_>, graph: &Graph, found:
     let mut facts = Facts::default();
     for (point, statement) in bir.statements.iter_enumerated() {
         facts.cfg_edge.push((before(point), during(point)));
-        facts.cfg_edge.extend(statement.successors.iter().map(|&next| (during(point), before(next))));
+        facts
+            .cfg_edge
+            .extend(statement.successors.iter().map(|&next| (during(point), before(next))));
     }
     for loan in suspects {
         let data = &loans.all[loan];
@@ -93,7 +95,13 @@ fn reachable(graph: &Graph, from: impl Iterator<Item = Origin>) -> IndexSet<Orig
     origins
 }
 
-fn add_origin(facts: &mut Facts, flow: &Flow<'_>, liveness: &Liveness<'_>, graph: &Graph, origin: Origin) {
+fn add_origin(
+    facts: &mut Facts,
+    flow: &Flow<'_>,
+    liveness: &Liveness<'_>,
+    graph: &Graph,
+    origin: Origin,
+) {
     if graph.is_universal(origin) {
         facts.universal_region.push(origin);
     }
@@ -115,7 +123,9 @@ fn add_origin(facts: &mut Facts, flow: &Flow<'_>, liveness: &Liveness<'_>, graph
 fn add_local(facts: &mut Facts, flow: &Flow<'_>, local: Local) {
     let (bir, whole) = (flow.bir, Some(flow.bir.locals[local].place));
     facts.path_is_var.push((local, local));
-    facts.path_assigned_at_base.extend(bir.is_param(local).then_some((local, before(Point::START))));
+    facts
+        .path_assigned_at_base
+        .extend(bir.is_param(local).then_some((local, before(Point::START))));
     for &(point, effect) in &flow.effects[local] {
         let fact = (local, during(point));
         match effect {

@@ -9,7 +9,10 @@ use crate::types::Types;
 /// Nothing that the body does to a shared reference or a raw pointer affects what is behind it.
 pub fn is_tracked(types: &Types<'_>, bir: &Bir, place: Place) -> bool {
     let is_copied = |pointer: Place| {
-        matches!(types.cx.program.head(bir.places[pointer].ty), Head::Ref(Mutability::Not) | Head::RawPtr(_))
+        matches!(
+            types.cx.program.head(bir.places[pointer].ty),
+            Head::Ref(Mutability::Not) | Head::RawPtr(_)
+        )
     };
     !matches!(bir.root(place).kind, LocalKind::Static | LocalKind::Eternal | LocalKind::Phantom)
         && !bir.places.pointers(place).any(is_copied)
@@ -42,7 +45,9 @@ impl Loans<'_> {
             let base = places[base].ty;
             match (access.depth, step) {
                 (Depth::Length, _) | (Depth::Shallow, Step::Deref) => return false,
-                (Depth::Owned, Step::Deref) if matches!(program.head(base), Head::Ref(_)) => return false,
+                (Depth::Owned, Step::Deref) if matches!(program.head(base), Head::Ref(_)) => {
+                    return false;
+                }
                 (Depth::Owned, Step::Field(..)) if self.types.has_destructor(base) => return true,
                 _ => {}
             }
@@ -64,7 +69,8 @@ impl Loans<'_> {
             _ => bir.assigned(point),
         };
         written.is_some_and(|written| {
-            let is_known = |place| bir.places.steps_back(place).all(|(_, step)| step != Step::Index);
+            let is_known =
+                |place| bir.places.steps_back(place).all(|(_, step)| step != Step::Index);
             bir.places.is_prefix(written, loan.place) && is_known(written)
                 || bir.places.is_prefix(loan.place, written) && is_known(loan.place)
         })

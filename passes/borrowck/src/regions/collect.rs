@@ -2,7 +2,7 @@
 
 use index_vec::IndexVec;
 use lazuli::{
-ClosureId, DeclKind, DefId, Flags, Head, Lang, Mutability, Region, Span, Ty, TyKind, Variance,
+    ClosureId, DeclKind, DefId, Flags, Head, Lang, Mutability, Region, Span, Ty, TyKind, Variance,
 };
 use lazuli_typeck::typed::{CallSource, Coercion, ExprKind, TypedBody, WrittenArgs};
 use rustc_hash::FxHashMap;
@@ -47,7 +47,8 @@ pub fn collect<'a>(
         Some(closure) => out.closure_signature(closure, bir.local_ty(closure.env)),
         None => out.item_signature(&body.hidden_types, bir.result_span()),
     };
-    let mut collector = Collector { bir, body, closures, out, places: IndexVec::new(), borrows: Vec::new() };
+    let mut collector =
+        Collector { bir, body, closures, out, places: IndexVec::new(), borrows: Vec::new() };
     for place in bir.places.all() {
         let typed = collector.place_type(place);
         collector.places.push(typed);
@@ -69,7 +70,9 @@ impl Collector<'_, '_> {
             return Typed::bare(shape);
         }
         let projected = match self.bir.places[place].parent {
-            _ if root.kind.is_static() => Some(Typed::of(self.out.program, shape, |_| Origin::STATIC)),
+            _ if root.kind.is_static() => {
+                Some(Typed::of(self.out.program, shape, |_| Origin::STATIC))
+            }
             Some((base, step)) => {
                 let cause = Cause::everywhere(root.span, Category::Signature);
                 self.project(&self.places[base].clone(), step, shape, cause)
@@ -126,7 +129,8 @@ impl Collector<'_, '_> {
 
     fn statement(&mut self, point: Point) {
         let statement = &self.bir.statements[point];
-        let cause = Cause { point: Some(point), ..Cause::everywhere(statement.span, Category::Implicit) };
+        let cause =
+            Cause { point: Some(point), ..Cause::everywhere(statement.span, Category::Implicit) };
         let (value, place) = match statement.kind {
             StatementKind::Init(local, ref rvalue) => {
                 (self.rvalue(rvalue, self.bir.local_ty(local), cause), self.bir.locals[local].place)
@@ -136,7 +140,9 @@ impl Collector<'_, '_> {
         };
         let root = self.bir.root(place);
         let category = match root.kind {
-            LocalKind::Return if self.bir.closure.is_some() || self.out.types.is_function() => Category::Return,
+            LocalKind::Return if self.bir.closure.is_some() || self.out.types.is_function() => {
+                Category::Return
+            }
             LocalKind::Return => Category::Constant,
             _ if place == root.place && root.name.is_empty() => Category::Implicit,
             _ => Category::Assignment,
@@ -162,14 +168,18 @@ impl Collector<'_, '_> {
                 Typed::compose(program, Head::RawPtr(mutability), &[&self.places[place]])
             }
             Rvalue::Call(source, ref operands) => self.call(source, operands, cause)?,
-            Rvalue::Aggregate(ref kind, ref operands) => self.aggregate(kind, operands, shape, cause),
+            Rvalue::Aggregate(ref kind, ref operands) => {
+                self.aggregate(kind, operands, shape, cause)
+            }
             Rvalue::Coerce(coercion, operand) => {
-                let (source, target) = (self.operand(operand, cause), self.out.origins.fresh_for(shape));
+                let (source, target) =
+                    (self.operand(operand, cause), self.out.origins.fresh_for(shape));
                 self.coerce(coercion, &source, &target, cause.because(Category::Cast));
                 target
             }
             Rvalue::Cast(operand) => {
-                let (source, target) = (self.operand(operand, cause), self.out.origins.fresh_for(shape));
+                let (source, target) =
+                    (self.operand(operand, cause), self.out.origins.fresh_for(shape));
                 self.cast(&source, &target, cause.because(Category::Cast));
                 target
             }
@@ -188,14 +198,16 @@ impl Collector<'_, '_> {
 
     /// An impl of `Copy` may be for some lifetimes only.
     fn require_copy(&mut self, typed: &Typed, cause: Cause) {
-        if !typed.regions.is_empty() && !matches!(self.out.program.head(typed.shape), Head::Ref(_)) {
+        if !typed.regions.is_empty() && !matches!(self.out.program.head(typed.shape), Head::Ref(_))
+        {
             self.out.prove_lang(Lang::Copy, &[typed], cause.because(Category::Copy));
         }
     }
 
     fn operand(&mut self, operand: Operand, cause: Cause) -> Typed {
         let typed = self.unchecked_operand(operand, cause);
-        if let (Operand::Const(_), Head::FnDef(id)) = (operand, self.out.program.head(typed.shape)) {
+        if let (Operand::Const(_), Head::FnDef(id)) = (operand, self.out.program.head(typed.shape))
+        {
             self.out.apply(Rule::Item(id.0), &typed, cause.because(Category::Clause));
         }
         typed
@@ -214,9 +226,12 @@ impl Collector<'_, '_> {
                 typed
             }
             (ExprKind::Const { id, args, written }, _) => {
-                let holder = self.out.origins.fresh_for(self.out.types.shape(program.mk_list(args)));
+                let holder =
+                    self.out.origins.fresh_for(self.out.types.shape(program.mk_list(args)));
                 self.out.apply(Rule::Item(id.0), &holder, cause.because(Category::Clause));
-                written.iter().for_each(|written| self.written_args(id.0, &holder, written, expr.span));
+                written
+                    .iter()
+                    .for_each(|written| self.written_args(id.0, &holder, written, expr.span));
                 self.out.instantiate(program[*id].const_ty.unwrap_or(expr.ty), &holder, cause)
             }
             _ => self.out.origins.fresh_for(expr.ty),
@@ -224,11 +239,14 @@ impl Collector<'_, '_> {
     }
 
     fn written_args(&mut self, def: DefId, holder: &Typed, written: &WrittenArgs, span: Span) {
-        let (program, cause) = (self.out.program, Cause::everywhere(span, Category::GenericArgument));
+        let (program, cause) =
+            (self.out.program, Cause::everywhere(span, Category::GenericArgument));
         for (arg, written) in holder.parts(self.out.types).zip(&written.args) {
             written.iter().for_each(|&written| self.out.annotate(&arg, written, cause));
         }
-        let (Some(written), Some(parent)) = (written.self_ty, program.decl(def).parent) else { return };
+        let (Some(written), Some(parent)) = (written.self_ty, program.decl(def).parent) else {
+            return;
+        };
         let declared = match &program.decl(parent).kind {
             DeclKind::Impl(header) => header.self_ty,
             _ => program.mk_adt(lazuli::AdtId(parent), &program.identity_args(parent)),
@@ -241,7 +259,8 @@ impl Collector<'_, '_> {
     fn borrow(&mut self, kind: LoanKind, place: Place, shape: Ty, cause: Cause) -> Option<Typed> {
         let (program, origin) = (self.out.program, self.out.origins.fresh());
         self.borrows.extend(cause.point.map(|point| (point, origin)));
-        let category = if self.bir.upvar(place).is_some() { Category::Upvar } else { Category::Implicit };
+        let category =
+            if self.bir.upvar(place).is_some() { Category::Upvar } else { Category::Implicit };
         for pointer in self.bir.places.pointers(place) {
             let head = program.head(self.places[pointer].shape);
             if let Head::Ref(_) = head {
@@ -251,8 +270,10 @@ impl Collector<'_, '_> {
                 break;
             }
         }
-        let region = Typed { shape: Region::ERASED.term(), regions: SmallVec::from_slice(&[origin]) };
-        let referent = if kind == LoanKind::Fake { &Typed::bare(Ty::UNIT) } else { &self.places[place] };
+        let region =
+            Typed { shape: Region::ERASED.term(), regions: SmallVec::from_slice(&[origin]) };
+        let referent =
+            if kind == LoanKind::Fake { &Typed::bare(Ty::UNIT) } else { &self.places[place] };
         matches!(program.head(shape), Head::Ref(_))
             .then(|| Typed::compose(program, program.head(shape), &[&region, referent]))
     }
@@ -261,11 +282,14 @@ impl Collector<'_, '_> {
         let (&callee, args) = operands.split_first()?;
         let callee = self.unchecked_operand(callee, cause);
         let mut signature = match self.out.program.head(callee.shape) {
-            Head::FnDef(id) => self.out.apply(Rule::Call(id), &callee, cause.because(Category::Clause)),
+            Head::FnDef(id) => {
+                self.out.apply(Rule::Call(id), &callee, cause.because(Category::Clause))
+            }
             _ => self.open_pointer(&callee, cause),
         };
         let output = signature.pop()?;
-        let is_written = matches!(source, CallSource::Call | CallSource::Method(_) | CallSource::Callable);
+        let is_written =
+            matches!(source, CallSource::Call | CallSource::Method(_) | CallSource::Callable);
         let category = if is_written { Category::Argument } else { Category::Implicit };
         for (position, &arg) in args.iter().enumerate() {
             let arg = self.operand(arg, cause);
@@ -291,7 +315,13 @@ impl Collector<'_, '_> {
         parts.into_iter().map(well_formed).collect()
     }
 
-    fn aggregate(&mut self, kind: &Aggregate, operands: &[Operand], shape: Ty, cause: Cause) -> Typed {
+    fn aggregate(
+        &mut self,
+        kind: &Aggregate,
+        operands: &[Operand],
+        shape: Ty,
+        cause: Cause,
+    ) -> Typed {
         let whole = self.out.origins.fresh_for(shape);
         for (position, &operand) in operands.iter().enumerate() {
             let value = self.operand(operand, cause);
@@ -327,7 +357,11 @@ impl Collector<'_, '_> {
         };
         for Requirement { longer, shorter, cause } in self.closures.get(&id).into_iter().flatten() {
             let cause = Cause { point: here.point, is_from_closure: true, ..*cause };
-            self.out.require(Requirement { longer: longer.map(origin), shorter: origin(*shorter), cause });
+            self.out.require(Requirement {
+                longer: longer.map(origin),
+                shorter: origin(*shorter),
+                cause,
+            });
         }
     }
 
@@ -339,8 +373,12 @@ impl Collector<'_, '_> {
                 let cause = if is_object { cause.because(Category::Unsizing) } else { cause };
                 return self.out.prove_lang(Lang::CoerceUnsized, &[source, target], cause);
             }
-            (Coercion::ReifyFn, Head::FnDef(id)) => Some(self.out.instantiate(program.fn_sig(id, &[]), source, cause)),
-            (Coercion::ClosureToFn, _) => source.parts(self.out.types).nth(program.args(source.shape).len() - 2),
+            (Coercion::ReifyFn, Head::FnDef(id)) => {
+                Some(self.out.instantiate(program.fn_sig(id, &[]), source, cause))
+            }
+            (Coercion::ClosureToFn, _) => {
+                source.parts(self.out.types).nth(program.args(source.shape).len() - 2)
+            }
             _ => Some(source.clone()),
         };
         // What is left to differ is safety or mutability.

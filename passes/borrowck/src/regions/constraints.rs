@@ -103,7 +103,17 @@ impl<'a> Constraints<'a> {
         let (subsets, type_tests, hidden, failures) = Default::default();
         let defining = (!opaques.is_empty()).then(|| types.cx.solver.defining(types.env, opaques));
         let (program, origins) = (types.cx.program, Origins::new(types, scope));
-        Constraints { types, program, templates, defining, origins, subsets, type_tests, hidden, failures }
+        Constraints {
+            types,
+            program,
+            templates,
+            defining,
+            origins,
+            subsets,
+            type_tests,
+            hidden,
+            failures,
+        }
     }
 
     pub fn subset(&mut self, longer: Origin, shorter: Origin, cause: Cause) {
@@ -170,7 +180,11 @@ impl<'a> Constraints<'a> {
             let mut pairs = a.regions.iter().copied().zip(b.regions.iter().copied());
             self.relate_slots(a.shape, variance, &mut pairs, cause);
         } else if [a, b].iter().any(|it| self.has_regions(it.shape)) {
-            self.prove(if variance == Invariant { Head::Equate } else { Head::Subtype }, &[a, b], cause);
+            self.prove(
+                if variance == Invariant { Head::Equate } else { Head::Subtype },
+                &[a, b],
+                cause,
+            );
         }
     }
 

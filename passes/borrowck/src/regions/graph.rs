@@ -27,14 +27,21 @@ impl Graph {
         let numbered = subsets.iter().enumerate().map(|(at, it)| (it.longer, at as u32));
         let outgoing = Groups::new(origins.count, numbered);
         let incoming = Groups::new(origins.count, subsets.iter().map(|it| (it.shorter, it.longer)));
-        let mut graph = Graph { origin_count: origins.count, subsets, outgoing, incoming, outliving: IndexVec::new() };
+        let mut graph = Graph {
+            origin_count: origins.count,
+            subsets,
+            outgoing,
+            incoming,
+            outliving: IndexVec::new(),
+        };
         graph.outliving = origins.universals().map(|it| graph.outliving(it)).collect();
         graph
     }
 
     /// All origins that must outlive this one, which is among them.
     pub fn outliving(&self, origin: Origin) -> FixedBitSet {
-        let (mut found, mut pending) = (FixedBitSet::with_capacity(self.origin_count), vec![origin]);
+        let (mut found, mut pending) =
+            (FixedBitSet::with_capacity(self.origin_count), vec![origin]);
         while let Some(origin) = pending.pop() {
             if !found.put(origin.index()) {
                 pending.extend(&self.incoming[origin]);
@@ -62,7 +69,11 @@ impl Graph {
     }
 
     /// The nearest origin that `from` must outlive and that passes `test`, with the way to it.
-    pub fn path(&self, from: Origin, mut test: impl FnMut(Origin) -> bool) -> Option<(Origin, Vec<Cause>)> {
+    pub fn path(
+        &self,
+        from: Origin,
+        mut test: impl FnMut(Origin) -> bool,
+    ) -> Option<(Origin, Vec<Cause>)> {
         let mut arrivals: FxHashMap<Origin, Option<&Subset>> = FxHashMap::from_iter([(from, None)]);
         let mut pending = VecDeque::from([from]);
         while let Some(origin) = pending.pop_front() {

@@ -86,7 +86,9 @@ impl<'a> Question<'a> {
     /// The caller must prove what the function takes for granted of its signature.
     fn call(&mut self, id: FnId, early: &[Term]) {
         let (program, mut args) = (self.cx.program, Terms::from_slice(early));
-        args.extend((early.len()..program.param_count(id)).map(|_| self.infer.new_var(Sort::Region)));
+        args.extend(
+            (early.len()..program.param_count(id)).map(|_| self.infer.new_var(Sort::Region)),
+        );
         self.require_clauses(id.0, &args);
         let assumed = self.cx.assumed_well_formed(id.0).into_iter();
         let conditions = assumed

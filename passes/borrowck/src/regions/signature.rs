@@ -94,7 +94,8 @@ impl Constraints<'_> {
         let cause = Cause::everywhere(self.types.cx.span(closure.id), Category::Signature);
         let mut normalized = |ty: Ty| self.normalized(ty.term(), cause);
         let (env, output) = (Some(normalized(env)), normalized(output));
-        let signature = Signature { env, inputs: inputs.into_iter().map(normalized).collect(), output };
+        let signature =
+            Signature { env, inputs: inputs.into_iter().map(normalized).collect(), output };
         if let Some(written) = closure.written_sig {
             self.check_written_signature(&signature, written, cause);
         }
@@ -112,7 +113,9 @@ impl Constraints<'_> {
     pub fn annotate(&mut self, typed: &Typed, written: Term, cause: Cause) {
         let can_matter = Flags::FREE_REGION | Flags::PARAM | Flags::ALIAS;
         let is_hole = matches!(self.program.head(written), Head::Infer(..));
-        if !is_hole && (self.program.has(written, can_matter) || self.program.has(typed.shape, can_matter)) {
+        if !is_hole
+            && (self.program.has(written, can_matter) || self.program.has(typed.shape, can_matter))
+        {
             self.apply(Rule::Written(written), typed, cause);
         }
     }

@@ -12,11 +12,23 @@ use crate::types::captured_args;
 
 pub enum RegionError {
     /// One universal origin must outlive another, and is not known to.
-    Subset { longer: Origin, shorter: Origin, cause: Cause },
+    Subset {
+        longer: Origin,
+        shorter: Origin,
+        cause: Cause,
+    },
     /// The same, for a type parameter or an alias.
-    TypeBound { longer: Term, shorter: Origin, span: Span },
+    TypeBound {
+        longer: Term,
+        shorter: Origin,
+        span: Span,
+    },
     /// A hidden type holds a lifetime that its opaque type does not capture.
-    Uncaptured { opaque: Term, origin: Option<Origin>, span: Span },
+    Uncaptured {
+        opaque: Term,
+        origin: Option<Origin>,
+        span: Span,
+    },
     Goal(Failure, Span),
 }
 
@@ -34,7 +46,8 @@ pub fn solve(constraints: Constraints<'_>, is_closure: bool) -> Solution<'_> {
     let errors = failures.into_iter().map(|(it, span)| RegionError::Goal(it, span)).collect();
     let graph = Graph::new(&origins, subsets);
     let mut solution = Solution { origins, graph, errors, requirements: Vec::new(), is_closure };
-    let chosen: Vec<_> = hidden.iter().flat_map(|it| solution.choose_captures(program, it)).collect();
+    let chosen: Vec<_> =
+        hidden.iter().flat_map(|it| solution.choose_captures(program, it)).collect();
     if !chosen.is_empty() {
         solution.graph = Graph::new(&solution.origins, [solution.graph.subsets, chosen].concat());
     }
@@ -86,7 +99,8 @@ impl Solution<'_> {
 
     /// Whether `longer` turns out to last as long as `shorter` does, outside the body.
     fn covers(&self, longer: Region, shorter: Region) -> bool {
-        let (Some(longer), Some(shorter)) = (self.origins.find(longer), self.origins.find(shorter)) else {
+        let (Some(longer), Some(shorter)) = (self.origins.find(longer), self.origins.find(shorter))
+        else {
             return true;
         };
         self.graph.lower_bounds(shorter).all(|needed| {
@@ -101,7 +115,8 @@ impl Solution<'_> {
         }
         let are_equal = |a, b| self.covers(a, b) && self.covers(b, a);
         let bounds = self.origins.known().declared_bounds_where(longer, are_equal);
-        let mut parts = captured_args(program, longer).flat_map(|it| lazuli::components(program, it));
+        let mut parts =
+            captured_args(program, longer).flat_map(|it| lazuli::components(program, it));
         bounds.into_iter().any(|bound| self.covers(bound, shorter))
             || matches!(head, Head::Alias(..))
                 && lazuli::with_stack(|| parts.all(|it| self.type_outlives(program, it, shorter)))
@@ -129,7 +144,8 @@ impl Solution<'_> {
             // It is enough that each lifetime is outlived by some bound.
             None if unmet.is_empty() => {}
             None => {
-                let is_greatest = |&it: &Origin| lower.clone().all(|below| self.origins.outlives(it, below));
+                let is_greatest =
+                    |&it: &Origin| lower.clone().all(|below| self.origins.outlives(it, below));
                 let shorter = lower.clone().find(is_greatest).unwrap_or(unmet[0]);
                 self.errors.push(RegionError::TypeBound { longer, shorter, span: test.cause.span });
             }
@@ -155,7 +171,10 @@ impl Solution<'_> {
         }
         let outlives = |a, b| self.origins.outlives(a, b);
         let above = self.outer_origins().filter(|&it| outlives(it, origin));
-        above.clone().filter(|&a| !above.clone().any(|b| outlives(a, b) && !outlives(b, a))).collect()
+        above
+            .clone()
+            .filter(|&a| !above.clone().any(|b| outlives(a, b) && !outlives(b, a)))
+            .collect()
     }
 
     /// Reports the first relation that `longer` lacks. Of origins that must be equal, each is held
@@ -186,7 +205,8 @@ impl Solution<'_> {
         let above = self.outer_above(shorter);
         // Where the body needs one of those anyway, the others are not needed.
         let needed = above.iter().copied().find(|it| self.graph.lower_bounds(longer).contains(it));
-        let longer = Typed { shape: Region::ERASED.term(), regions: SmallVec::from_slice(&[below]) };
+        let longer =
+            Typed { shape: Region::ERASED.term(), regions: SmallVec::from_slice(&[below]) };
         for shorter in needed.map_or(above, |only| vec![only]) {
             self.requirements.push(Requirement { longer: longer.clone(), shorter, cause });
         }

@@ -158,8 +158,10 @@ fn eliminate_placeholders(infer: &Infer<'_>, constraints: &mut Vec<RegionConstra
     };
     let is_alias = |term| matches!(program.head(term), Head::Alias(..));
     forever.retain(|it| !(is_alias(it.longer) && is_higher_ranked(it.longer)));
-    constraints.extend(forever.iter().map(|&it| RegionConstraint { shorter: Region::STATIC, ..it }));
     constraints
-        .retain(|it| !program.has(it.longer, Flags::PLACEHOLDER) && !is_placeholder(it.shorter.term()));
+        .extend(forever.iter().map(|&it| RegionConstraint { shorter: Region::STATIC, ..it }));
+    constraints.retain(|it| {
+        !program.has(it.longer, Flags::PLACEHOLDER) && !is_placeholder(it.shorter.term())
+    });
     leaks
 }

@@ -79,7 +79,12 @@ impl Types<'_> {
         let find = |ty, found: &mut _| self.dropped_slots(ty, 0, &mut FxHashSet::default(), found);
         let slots = || self.slots_found(shape, find);
         self.needs_drop(shape)
-            && self.cache.dropped_slots.get_or((self.env, shape), slots).binary_search(&slot).is_ok()
+            && self
+                .cache
+                .dropped_slots
+                .get_or((self.env, shape), slots)
+                .binary_search(&slot)
+                .is_ok()
     }
 
     fn slots_found(&self, shape: Ty, find: impl FnOnce(Ty, &mut Vec<usize>)) -> Arc<[usize]> {
@@ -110,7 +115,13 @@ impl Types<'_> {
         });
     }
 
-    fn dropped_slots(&self, ty: Ty, depth: usize, seen: &mut FxHashSet<Ty>, found: &mut Vec<usize>) {
+    fn dropped_slots(
+        &self,
+        ty: Ty,
+        depth: usize,
+        seen: &mut FxHashSet<Ty>,
+        found: &mut Vec<usize>,
+    ) {
         let program = self.cx.program;
         if !program.has(ty, Flags::REGION_PARAM) || !seen.insert(ty) {
             return;

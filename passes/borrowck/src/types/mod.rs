@@ -117,7 +117,12 @@ impl<'a> Types<'a> {
     /// The body with a shape for each type.
     pub fn shape_body<'b>(&self, body: &'b TypedBody) -> Cow<'b, TypedBody> {
         let is_untried = |ty: Ty| self.cx.program.has(ty, Flags::UNTRIED);
-        if !body.exprs.iter().map(|it| it.ty).chain(body.pats.iter().map(|it| it.ty)).any(is_untried)
+        if !body
+            .exprs
+            .iter()
+            .map(|it| it.ty)
+            .chain(body.pats.iter().map(|it| it.ty))
+            .any(is_untried)
         {
             return Cow::Borrowed(body);
         }

@@ -7,10 +7,12 @@ use rustc_hash::FxHashMap;
 use super::overlap;
 use crate::context::Cx;
 
+/// What two members must share to clash: their type's key, their name and their namespace.
+type Name<'a> = (Option<Head>, &'a str, bool);
+
 pub(super) fn check(cx: Cx<'_>, impls: &[ImplId]) -> Vec<Diagnostic> {
     let mut out = Vec::new();
-    let mut definitions: FxHashMap<(Option<Head>, &str, bool), Vec<(ImplId, DefId)>> =
-        FxHashMap::default();
+    let mut definitions: FxHashMap<Name<'_>, Vec<(ImplId, DefId)>> = FxHashMap::default();
     for &id in impls {
         if cx.program[id].is_unsafe {
             out.push(

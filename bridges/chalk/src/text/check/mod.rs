@@ -28,5 +28,5 @@ pub fn check(solver: &Solver<'_>, extras: &Extras) -> Vec<Diagnostic> {
         }
         errors
     };
-    extras.items.iter().flat_map(check_item).collect()
+    extras.duplicates.iter().cloned().chain(extras.items.iter().flat_map(check_item)).collect()
 }

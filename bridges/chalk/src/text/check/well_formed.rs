@@ -18,7 +18,8 @@ pub fn check(item: &Item<'_>) -> Vec<Diagnostic> {
             items,
             ..
         }) => {
-            errors.extend(items.iter().flat_map(|value| check_value(item, *header, value)));
+            let written = items.iter().filter(|value| !program.decl(value.def).span.is_none());
+            errors.extend(written.flat_map(|value| check_value(item, *header, value)));
             let declared = &program.decl(program.trait_of(*header)).clauses;
             declared
                 .iter()

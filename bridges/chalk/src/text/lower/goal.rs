@@ -42,11 +42,11 @@ impl<'t> Lowerer<'_, 't> {
         for Hypothesis { vars, leaf, has_conditions } in hypotheses {
             match leaf {
                 _ if *has_conditions => {
-                    return Ok(Goal::Unsupported("a hypothesis with conditions"));
+                    return Ok(Goal::Unsupported(Goal::CONDITIONAL_HYPOTHESIS));
                 }
                 Leaf::Internal(name) => return Ok(Goal::Unsupported(name)),
                 Leaf::Equal(..) | Leaf::Subtype(..) | Leaf::ObjectSafe(_) => {
-                    return Ok(Goal::Unsupported("a hypothesis that is no where-clause"));
+                    return Ok(Goal::Unsupported(Goal::OTHER_HYPOTHESIS));
                 }
                 Leaf::Reveal => assumed.mode = Some(Mode::PostAnalysis),
                 Leaf::Compatible => assumed.mode = Some(Mode::Coherence(dialect::LOCAL)),
@@ -84,8 +84,11 @@ impl<'t> Lowerer<'_, 't> {
         let program = self.program;
         Ok(match leaf {
             Leaf::Holds(_) | Leaf::WellFormed(Subject::Ty(_)) => Goal::all(self.clauses(leaf)?),
-            Leaf::WellFormed(Subject::Trait(_)) => Goal::all(
-                self.clauses(leaf)?.into_iter().flat_map(|it| [it, program.mk_well_formed(it)]),
+            Leaf::WellFormed(Subject::Trait(_)) => Goal::All(
+                self.clauses(leaf)?
+                    .into_iter()
+                    .map(|it| Goal::well_formed_bound(program, it))
+                    .collect(),
             ),
             Leaf::Equal(a, b) => {
                 let a = self.term(a)?;
@@ -96,8 +99,8 @@ impl<'t> Lowerer<'_, 't> {
             Leaf::ObjectSafe(name) => {
                 Goal::Holds(program.mk_dyn_compatible(TraitId(self.trait_named(*name)?.id)))
             }
-            Leaf::FromEnv(_) => Goal::Unsupported("FromEnv as a goal"),
-            Leaf::Reveal | Leaf::Compatible => Goal::Unsupported("a mode as a goal"),
+            Leaf::FromEnv(_) => Goal::Unsupported(Goal::FROM_ENV),
+            Leaf::Reveal | Leaf::Compatible => Goal::Unsupported(Goal::MODE),
             Leaf::Internal(name) => Goal::Unsupported(name),
         })
     }

@@ -16,6 +16,8 @@ pub struct Extras {
     /// The items, in the order in which they are written.
     pub items: Vec<DefId>,
     pub custom_clauses: Vec<Span>,
+    /// The errors of names that are defined twice. Goals get the last definition.
+    pub duplicates: Vec<Diagnostic>,
     pub coroutine_trait: Option<TraitId>,
     /// `#[one_zst]`
     pub zero_sized: FxHashSet<DefId>,
@@ -30,26 +32,38 @@ pub fn lower_items(
     items: &[Item<'_>],
 ) -> Result<(Names, Extras), Vec<Diagnostic>> {
     let (mut errors, mut extras) = (Vec::new(), Extras::default());
-    let (names, ids) = Names::collect(program, items, &mut errors);
+    let (names, ids) = Names::collect(program, items, &mut extras.duplicates);
+    let mut impls = Vec::new();
     for (item, &id) in items.iter().zip(&ids) {
         match Lowerer::new(program, &names).item(item, id, &mut extras) {
+            Ok(decl @ Decl { kind: DeclKind::Impl(_), .. }) => impls.push((id, decl)),
             Ok(decl) => drop(program.define(id, decl)),
             Err(error) => errors.push(*error),
         }
     }
     if !errors.is_empty() {
-        errors.sort_by_key(Diagnostic::span);
         return Err(errors);
     }
-    for &id in &ids {
-        match program.decl(id).kind {
-            DeclKind::Impl(_) => program.add_impl(ImplId(id)),
-            DeclKind::Trait(_) => dialect::add_array_impl(program, TraitId(id)),
-            _ => {}
+    for (id, mut decl) in impls {
+        if let DeclKind::Impl(decl) = &mut decl.kind {
+            dialect::complete(program, id, decl);
         }
+        program.define(id, decl);
+        program.add_impl(ImplId(id));
     }
-    extras.coroutines.iter().for_each(|it| it.add_impls(program, extras.coroutine_trait));
+    let traits = ids.iter().filter(|&&id| matches!(program.decl(id).kind, DeclKind::Trait(_)));
+    let built_in: Vec<_> =
+        traits.flat_map(|&id| extras.built_in_impls(program, TraitId(id))).collect();
+    built_in.into_iter().for_each(|id| program.add_impl(id));
     Ok((names, Extras { items: ids, ..extras }))
+}
+
+impl Extras {
+    fn built_in_impls(&self, program: &Program, id: TraitId) -> Vec<ImplId> {
+        let of_coroutines =
+            self.coroutines.iter().map_while(|it| it.impl_of(program, id, self.coroutine_trait));
+        of_coroutines.chain(dialect::array_impl(program, id)).collect()
+    }
 }
 
 impl<'t> Lowerer<'_, 't> {
@@ -93,7 +107,8 @@ impl<'t> Lowerer<'_, 't> {
                 if item.attribute_args("lang").any(|it| it.text == "coroutine") {
                     extras.coroutine_trait = Some(TraitId(id));
                 }
-                dialect::mark_supertraits(self.program, &mut decl.clauses);
+                let is_own = |def| child_ids(id).take(item.children().len()).any(|it| it == def);
+                dialect::mark_supertraits(self.program, &mut decl.clauses, is_own);
                 self.a_trait(item, TraitId(id), &decl)?
             }
             ItemKind::Impl { is_positive, path, self_ty, items } => {
@@ -101,23 +116,12 @@ impl<'t> Lowerer<'_, 't> {
                 decl.name = Name::default();
                 self.an_impl(id, *is_positive, (self_ty, path), items)?
             }
-            ItemKind::Opaque { bounds, hidden } => DeclKind::Alias(AliasDecl {
-                kind: AliasKind::Opaque { uncaptured: Vec::new() },
-                const_ty: None,
-                bounds: self.bounds(self.own_alias(id), bounds)?,
-                value: Some(self.ty(hidden)?.term()),
-            }),
-            ItemKind::Fn(signature) => {
-                let FnSig { header, inputs, output } = self.signature(signature)?;
-                DeclKind::Fn(FnDecl {
-                    header,
-                    inputs,
-                    output,
-                    has_self: false,
-                    has_body: false,
-                    is_async: false,
-                })
-            }
+            ItemKind::Opaque { bounds, hidden } => dialect::alias(
+                AliasKind::Opaque { uncaptured: Vec::new() },
+                self.bounds(self.own_alias(id), bounds)?,
+                Some(self.ty(hidden)?),
+            ),
+            ItemKind::Fn(signature) => dialect::function(self.signature(signature)?),
             ItemKind::Closure { kind, signature, captures } => {
                 dialect::free_alias("", self.closure(&decl, *kind, signature, captures)?).kind
             }
@@ -174,17 +178,8 @@ impl<'t> Lowerer<'_, 't> {
             let ItemKind::AssocType(bounds) = &child.kind else { continue };
             let mut inner = self.clone();
             let (header, alias) = (inner.header(child)?, inner.own_alias(def));
-            let bounds = [
-                inner.bounds(alias, bounds)?,
-                dialect::bounds_among(self.program, &decl.clauses, alias),
-            ]
-            .concat();
-            let kind = DeclKind::Alias(AliasDecl {
-                kind: AliasKind::Projection(id),
-                const_ty: None,
-                bounds,
-                value: None,
-            });
+            let kind =
+                dialect::alias(AliasKind::Projection(id), inner.bounds(alias, bounds)?, None);
             let lang = header.lang.or(role.take().filter(|_| child.params.is_empty()));
             self.program
                 .define(def, Decl { parent: Some(id.0), krate: decl.krate, lang, kind, ..header });

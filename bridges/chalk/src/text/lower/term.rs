@@ -216,14 +216,15 @@ impl<'p, 't> Lowerer<'p, 't> {
         let predicates = self.bounds(Ty::DYN_SELF, bounds)?.iter().map(|it| it.predicate).collect();
         let (names, region) = (self.names, self.region(region)?);
         let is_auto = |id: TraitId| {
-            let mut listed = bounds.iter().filter_map(|bound| names.get(bound.path.name.text));
+            let mut listed =
+                bounds.iter().filter_map(|bound| names.get_trait(bound.path.name.text));
             listed.any(|named| named.id == id.0 && named.kind == Kind::Trait { is_auto: true })
         };
         Ok(dialect::object(self.program, predicates, region, is_auto))
     }
 
     pub(super) fn trait_named(&self, Word { text, span }: Word<'_>) -> Lowered<&'p Named> {
-        match self.names.get(text) {
+        match self.names.get_trait(text) {
             Some(named @ Named { kind: Kind::Trait { .. }, .. }) => Ok(named),
             Some(_) => fail(span, "E0404", format!("expected a trait, found `{text}`")),
             None => fail(span, "E0405", format!("cannot find trait `{text}`")),
