@@ -7,7 +7,20 @@ pub struct Family {
     /// Its name in tables and charts.
     pub name: &'static str,
     rules: &'static str,
-    items: fn(usize) -> Vec<String>,
+    items: fn(Size) -> Vec<String>,
+}
+
+/// How many goals a program has, and how deep each is.
+#[derive(Clone, Copy)]
+struct Size {
+    scale: usize,
+    percent: usize,
+}
+
+impl Size {
+    fn depth(self, usual: usize) -> usize {
+        (usual * self.percent).div_ceil(100)
+    }
 }
 
 /// Every family.
@@ -25,7 +38,16 @@ pub const FAMILIES: [Family; 8] = [
 impl Family {
     /// The source of a library crate, in edition 2021.
     pub fn source(&self, scale: usize) -> String {
-        format!("{COMMON}{}{}\n", self.rules, (self.items)(scale).join("\n"))
+        self.sized(Size { scale, percent: 100 })
+    }
+
+    /// The source at scale 1, with its types cut to a percentage of their depth.
+    pub fn shrunk(&self, percent: usize) -> String {
+        self.sized(Size { scale: 1, percent })
+    }
+
+    fn sized(&self, size: Size) -> String {
+        format!("{COMMON}{}{}\n", self.rules, (self.items)(size).join("\n"))
     }
 }
 
@@ -85,16 +107,16 @@ impl<H, T: Sort> Sort for Link<H, T> where T::Out: Insert<H> { type Out = <T::Ou
 ";
 
 /// Insertion sort on lists of unary numbers. Every projection is needed.
-fn sorting(scale: usize) -> Vec<String> {
+fn sorting(size: Size) -> Vec<String> {
     let goal = |n| {
-        let keys = || numbers(n, 12).take(16);
+        let keys = || numbers(n, 12).take(size.depth(16));
         format!(
             "pub struct G{n}(Same<<{} as Sort>::Out, {}>);",
             list(keys().map(peano)),
             list(keys().sorted().map(peano))
         )
     };
-    (0..60 * scale).map(goal).collect()
+    (0..60 * size.scale).map(goal).collect()
 }
 
 const RECORDS: &str = "
@@ -107,10 +129,11 @@ impl<R: Get<I>, I, T: Select<R>> Select<R> for Link<I, T> { type Row = Link<R::F
 ";
 
 /// Selecting fields of wide records by position.
-fn records(scale: usize) -> Vec<String> {
+fn records(size: Size) -> Vec<String> {
     let goal = |n| {
-        let fields: Vec<_> = numbers(n, 100).take(30).map(|field| format!("F{field}")).collect();
-        let picked = || numbers(!n, fields.len()).take(8);
+        let fields: Vec<_> =
+            numbers(n, 100).take(size.depth(30)).map(|field| format!("F{field}")).collect();
+        let picked = || numbers(!n, fields.len()).take(size.depth(8));
         let (indices, row) =
             (list(picked().map(peano)), list(picked().map(|at| fields[at].clone())));
         format!(
@@ -118,7 +141,7 @@ fn records(scale: usize) -> Vec<String> {
             list(fields.iter().cloned())
         )
     };
-    unit_structs("F", 100).chain((0..150 * scale).map(goal)).collect()
+    unit_structs("F", 100).chain((0..150 * size.scale).map(goal)).collect()
 }
 
 const LAYERS: &str = "
@@ -137,26 +160,27 @@ impl<Req, I: Service<Req, Response = R>, R> Service<Req> for Boxed<I> { type Res
 ";
 
 /// Stacks of middleware, in the manner of tower.
-fn layers(scale: usize) -> Vec<String> {
+fn layers(size: Size) -> Vec<String> {
     let goal = |n| {
         let wrap =
             |inner, layer: usize| format!("{}<{inner}>", ["Retry", "Buffer", "Boxed"][layer]);
-        let stack = numbers(n, 3).take(30).fold("Echo".to_owned(), wrap);
+        let stack = numbers(n, 3).take(size.depth(30)).fold("Echo".to_owned(), wrap);
         format!(
             "#[derive(Clone)] pub struct R{n}; pub struct G{n}(Sendable<<{stack} as Service<R{n}>>::Error>);"
         )
     };
-    (0..200 * scale).map(goal).collect()
+    (0..200 * size.scale).map(goal).collect()
 }
 
 /// `Send` for groups of mutually recursive enums.
-fn syntax_trees(scale: usize) -> Vec<String> {
+fn syntax_trees(size: Size) -> Vec<String> {
+    let nodes = size.depth(12);
     let node = |(group, n): (usize, usize)| {
         let variant =
             |(at, other)| format!("V{at}({}<N{group}x{other}>, String)", ["Box", "Vec"][at % 2]);
-        let variants = numbers(group * 100 + n, 12)
+        let variants = numbers(group * 100 + n, nodes)
             .take(3)
-            .chain([(n + 1) % 12])
+            .chain([(n + 1) % nodes])
             .enumerate()
             .map(variant)
             .join(", ");
@@ -164,7 +188,7 @@ fn syntax_trees(scale: usize) -> Vec<String> {
             "pub enum N{group}x{n} {{ {variants} }} pub struct G{group}x{n}(Sendable<N{group}x{n}>);"
         )
     };
-    (0..50 * scale).cartesian_product(0..12).map(node).collect()
+    (0..50 * size.scale).cartesian_product(0..nodes).map(node).collect()
 }
 
 const CONVERSIONS: &str = "
@@ -173,18 +197,19 @@ pub struct Quantity<Unit, Repr>(P<(Unit, Repr)>);
 ";
 
 /// Thousands of impls of one trait, which must not overlap.
-fn conversions(scale: usize) -> Vec<String> {
+fn conversions(size: Size) -> Vec<String> {
     let conversion = |(from, step): (usize, usize)| {
-        let to = (from + step) % (100 * scale);
+        let to = (from + step) % (100 * size.scale);
         format!("impl<R: Copy> Convert<Quantity<U{to}, R>> for Quantity<U{from}, R> {{}}")
     };
-    unit_structs("U", 100 * scale)
-        .chain((0..100 * scale).cartesian_product(0..20).map(conversion))
+    unit_structs("U", 100 * size.scale)
+        .chain((0..100 * size.scale).cartesian_product(0..20).map(conversion))
         .collect()
 }
 
 /// Generic items whose bounds have long chains of supertraits, in the manner of numeric crates.
-fn towers(scale: usize) -> Vec<String> {
+fn towers(size: Size) -> Vec<String> {
+    let levels = size.depth(20);
     let level = |n: usize| {
         let below = if n == 0 { "Copy".to_owned() } else { format!("L{}", n - 1) };
         format!(
@@ -192,11 +217,17 @@ fn towers(scale: usize) -> Vec<String> {
         )
     };
     let goal = |n| {
-        let uses =
-            numbers(n, 20).take(6).map(|at| format!("Same<<A as Op{at}<A>>::Out, A>")).join(", ");
-        format!("pub struct G{n}<A: L19, B: L{} + Is<[u8; {n}]>>({uses}, B);", n % 20)
+        let uses = numbers(n, levels)
+            .take(6)
+            .map(|at| format!("Same<<A as Op{at}<A>>::Out, A>"))
+            .join(", ");
+        format!(
+            "pub struct G{n}<A: L{}, B: L{} + Is<[u8; {n}]>>({uses}, B);",
+            levels - 1,
+            n % levels
+        )
     };
-    (0..20).map(level).chain((0..400 * scale).map(goal)).collect()
+    (0..levels).map(level).chain((0..400 * size.scale).map(goal)).collect()
 }
 
 const SESSIONS: &str = "
@@ -210,16 +241,16 @@ pub struct Channel<C: Protocol>(C) where for<'a> <C::Dual as Protocol>::Frame<'a
 ";
 
 /// Session types, with a higher-ranked bound on a generic associated type.
-fn sessions(scale: usize) -> Vec<String> {
+fn sessions(size: Size) -> Vec<String> {
     let goal = |n| {
         let step =
             |next, kind: usize| format!("{}<M{}, {next}>", ["Put", "Take"][kind % 2], kind / 2);
         format!(
             "pub struct G{n}(Channel<{}>);",
-            numbers(n, 100).take(24).fold("End".to_owned(), step)
+            numbers(n, 100).take(size.depth(24)).fold("End".to_owned(), step)
         )
     };
-    unit_structs("M", 50).chain((0..200 * scale).map(goal)).collect()
+    unit_structs("M", 50).chain((0..200 * size.scale).map(goal)).collect()
 }
 
 const SEARCH_TREE: &str = "
@@ -237,16 +268,17 @@ impl<Bit: Switch, Rest: Lookup> Lookup for Link<Bit, Rest> {
 
 /// Look-ups in a binary tree of 512 leaves that a type-level `match` describes. Of its projections
 /// only those on one path are needed.
-fn search_tree(scale: usize) -> Vec<String> {
+fn search_tree(size: Size) -> Vec<String> {
     let goal = |n| {
-        let bits: Vec<_> = numbers(n, 2).take(9).map(|bit| ["Off", "On"][bit].to_owned()).collect();
+        let bits: Vec<_> =
+            numbers(n, 2).take(size.depth(9)).map(|bit| ["Off", "On"][bit].to_owned()).collect();
         let leaf = bits.iter().fold(format!("K{n}"), |code, bit| format!("Link<{bit}, {code}>"));
         format!(
             "pub struct K{n}; pub struct G{n}(Same<<{} as Lookup>::Find<K{n}>, {leaf}>);",
             list(bits.into_iter())
         )
     };
-    (0..50 * scale).map(goal).collect()
+    (0..50 * size.scale).map(goal).collect()
 }
 
 #[test]

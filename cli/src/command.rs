@@ -11,8 +11,11 @@ use crate::args::Cli;
 use crate::status::Status;
 use crate::verbs;
 
-/// Enough for source that is nested as deeply as the limits allow. Only what is used is paid for.
-const STACK_BYTES: usize = 256 << 20;
+/// Runs `work` on a stack that has room for source nested as deeply as the limits allow.
+/// Only what is used is paid for.
+pub fn with_large_stack<R>(work: impl FnOnce() -> R) -> R {
+    stacker::grow(256 << 20, work)
+}
 
 /// Which binary was started.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +38,7 @@ pub fn main(invoked: Invoked) -> ExitCode {
     let mut cli = Cli::parse_from(words);
     cli.source.cargo.is_implied = invoked == Invoked::ByCargo;
     let run = || start_log().and_then(|()| verbs::run(&cli));
-    match stacker::grow(STACK_BYTES, run) {
+    match with_large_stack(run) {
         Ok(status) => status.into(),
         Err(error) => {
             let is_closed_pipe = error

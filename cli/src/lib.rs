@@ -28,5 +28,5 @@ mod verbs;
 
 pub use analysis::{Analysis, Depth, Place};
 pub use answer::{Answered, Verdict};
-pub use command::{Invoked, main};
+pub use command::{Invoked, main, with_large_stack};
 pub use status::Status;
