@@ -1,12 +1,13 @@
 //! Checking a loaded crate, and answering goals in it.
 
 use itertools::Itertools;
-use lazuli::{Answer, DefId, Interned, Options, Predicate, PredicateKind, Solver};
+use lazuli::{Answer, DefId, Interned, Options, Predicate, PredicateKind, Show, Solver};
 use lazuli_borrowck::{BorrowChecker, Finding};
 use lazuli_frontend::{Goal, Session};
 use lazuli_hir::{Diagnostic, Hir, ItemKind, Level};
 use lazuli_typeck::explain::Step;
 use lazuli_typeck::goal::{self, Reply, Setting};
+use lazuli_typeck::report::in_source_order;
 use lazuli_typeck::{Checker, Cx, check_items, explain, map_in_order};
 
 use crate::answer::{Answered, Verdict};
@@ -142,7 +143,8 @@ impl<'a> Analysis<'a> {
         };
         let reply = goal::normalize(self.cx(), setting(&goal, place), goal.value);
         let verdict = self.verdict(reply.answer, self.cx().has_error(reply.value));
-        let ty = (verdict == Verdict::Yes).then(|| self.print(reply.value, goal.scope, place));
+        let ty =
+            (verdict == Verdict::Yes).then(|| self.print(reply.value, goal.scope, place, |it| it));
         Answered { ty, reasons: reply.reasons, ..Answered::new(text, verdict) }
     }
 
@@ -166,7 +168,16 @@ impl<'a> Analysis<'a> {
         let has_unknowns = goal.unknowns.iter().any(|&sort| sort != lazuli::Sort::Region);
         let solution = (has_unknowns && verdict != Verdict::No).then(|| {
             let shown = predicates.iter().filter(|one| !implied.contains(one));
-            shown.map(|&one| self.print(one, goal.scope, place)).join(", ")
+            let print = |&one: &Predicate| match bound_by(&one).filter(|it| predicates.contains(it))
+            {
+                Some(bound) => {
+                    let subject = cx.program.args(bound)[0];
+                    let subject = self.print(subject, goal.scope, place, |it| it);
+                    format!("{subject}: {}", self.print(one, goal.scope, place, |it| it.as_bound()))
+                }
+                None => self.print(one, goal.scope, place, |it| it),
+            };
+            shown.map(print).join(", ")
         });
         Answered { solution, reasons: reply.reasons, ..Answered::new(text, verdict) }
     }
@@ -183,10 +194,16 @@ impl<'a> Analysis<'a> {
     }
 
     /// Prints a term so that it parses back where the goal was asked.
-    fn print(&self, term: impl Interned, scope: Option<DefId>, place: Place) -> String {
+    fn print(
+        &self,
+        term: impl Interned,
+        scope: Option<DefId>,
+        place: Place,
+        style: impl Fn(Show<'_>) -> Show<'_>,
+    ) -> String {
         let path = |def| self.session.path(def, place.within);
         let show = self.session.hir.program.show(term).in_scope(scope).with_paths(&path);
-        show.limit(self.checker.type_limit.max(ANSWER_LIMIT)).to_string()
+        style(show).limit(self.checker.type_limit.max(ANSWER_LIMIT)).to_string()
     }
 }
 
@@ -204,16 +221,4 @@ fn setting<T>(goal: &Goal<T>, place: Place) -> Setting<'_> {
         span: goal.span,
         wants_reasons: place.wants_reasons,
     }
-}
-
-/// Sorts, and drops repeats and the ambiguities that faulty impls bring about.
-fn in_source_order(mut all: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let has_code = |diagnostic: &Diagnostic, codes: &[&str]| {
-        diagnostic.is_error() && diagnostic.code.is_some_and(|code| codes.contains(&code))
-    };
-    if all.iter().any(|diagnostic| has_code(diagnostic, &["E0119", "E0207", "E0751"])) {
-        all.retain(|diagnostic| !has_code(diagnostic, &["E0283", "E0284"]));
-    }
-    all.sort_by_key(|diagnostic| (diagnostic.span().file, diagnostic.span().start));
-    all.into_iter().unique_by(|one| (one.primary.clone(), one.message.clone())).collect()
 }

@@ -311,6 +311,8 @@ pub enum Stmt {
         ty: Option<WrittenTy>,
         init: Option<ExprId>,
         otherwise: Option<ExprId>,
+        /// `super let`, whose variables last as long as the block's own temporary would.
+        is_super: bool,
     },
     /// An expression and a semicolon.
     Semi(ExprId),

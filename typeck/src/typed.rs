@@ -234,7 +234,13 @@ pub struct Block {
 #[derive(Clone, Copy, Debug)]
 #[allow(missing_docs)]
 pub enum Stmt {
-    Let { pat: PatId, ty: Option<WrittenTy>, init: Option<ExprId>, otherwise: Option<ExprId> },
+    Let {
+        pat: PatId,
+        ty: Option<WrittenTy>,
+        init: Option<ExprId>,
+        otherwise: Option<ExprId>,
+        is_super: bool,
+    },
     Expr(ExprId),
 }
 

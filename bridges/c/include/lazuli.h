@@ -1,4 +1,5 @@
-#pragma once
+#ifndef LAZULI_H
+#define LAZULI_H
 
 // Generated. To update it, run `UPDATE_EXPECT=1 cargo test -p lazuli-c`.
 
@@ -348,3 +349,5 @@ LazuliTerm lazuli_for_all(LazuliProgram *program,
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus
+
+#endif  /* LAZULI_H */

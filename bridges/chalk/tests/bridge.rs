@@ -140,7 +140,9 @@ fn goals() -> impl Strategy<Value = String> {
         (inner.clone(), inner, ty(), 0..4).prop_map(|(a, b, ty, form)| match form {
             0 => format!("{a}, {b}"),
             1 => format!("not {{ {a} }}"),
-            2 => format!("exists<T> {{ {a} }}"),
+            2 => {
+                format!("exists<V{0}> {{ {1} }}", a.len(), a.replace('U', &format!("V{}", a.len())))
+            }
             _ => format!("if ({ty}: Pretty) {{ {a} }}"),
         })
     });

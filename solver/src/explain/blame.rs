@@ -98,8 +98,9 @@ impl Infer<'_> {
         if let Some(trait_goal) = self.failing_trait_goal(goal, node) {
             return Some((trait_goal, None));
         }
-        let mut suspects =
-            node.attempts.iter().filter_map(|it| Some((it, culprit(program, it, node.answer)?)));
+        // An alias that has a value is not at fault for the impls that do not apply.
+        let attempts = node.attempts.iter().filter(|it| it.is_chosen || node.found.is_none());
+        let mut suspects = attempts.filter_map(|it| Some((it, culprit(program, it, node.answer)?)));
         let is_rival = |it: &&Attempt| it.is_chosen && !it.answer.is_no();
         let (attempt, subgoal) = suspects.next()?;
         if !is_limit(node.answer)

@@ -17,5 +17,5 @@ const fn or_zero(number: &Option<usize>) -> usize {
 pub const RIGHT: [u8; fibonacci(6)] = [0; 8];
 pub const WRONG: [u8; fibonacci(6)] = [0; 9]; //~ E0308
 pub const MATCHED: [u8; or_zero(&Some(3))] = [0; "abc".len()];
-pub const BYTES: [u8; size_of::<[u16; 2]>()] = 1u32.to_be_bytes();
+pub fn bytes() -> [u8; size_of::<[u16; 2]>()] { 1u32.to_be_bytes() }
 pub const FAILS: () = assert!(fibonacci(3) == 3); //~ E0080

@@ -1,3 +1,4 @@
+//@ rustc: verdict
 // The search for a trait to suggest meets `impl<T: Send> Ship for T`. To solve its bound would
 // need the body of `second`, which needs that of `first`: a cycle, from a mere suggestion.
 mod port {
@@ -12,5 +13,5 @@ pub fn first() -> impl Sized {
 }
 
 pub fn second() -> impl Sized {
-    send(first()); //~ error
+    send(first());
 }

@@ -4,4 +4,4 @@
 pub trait Intern { type Id; }
 impl Intern for &'static str { type Id = u8; }
 
-pub struct Symbol<'a>(&'a str, <&'a str as Intern>::Id); //~ E0308
+pub struct Symbol<'a>(&'a str, <&'a str as Intern>::Id); //~ E0478

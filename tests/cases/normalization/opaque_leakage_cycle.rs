@@ -3,12 +3,12 @@
 // type declares: a cycle between the two inferences.
 fn send<S: Send>(_: S) {}
 
-pub fn even(n: u8) -> impl Copy {
+pub fn even(n: u8) -> impl Copy { //~ E0391
     send(odd(n));
     true
 }
 
 pub fn odd(n: u8) -> impl Copy {
-    send(even(n)); //~ error
+    send(even(n));
     false
 }

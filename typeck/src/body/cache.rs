@@ -95,8 +95,8 @@ impl Bodies {
 
     /// The types that an `async` block holds across its `await`s.
     pub fn coroutine_witness(&self, cx: Cx<'_>, id: ClosureId) -> Option<Vec<Ty>> {
-        if !cx.hir.is_local(id) {
-            return cx.hir.upstream_witness(id);
+        if let Some(held) = cx.hir.upstream_witness(id) {
+            return Some(held);
         }
         match self.glimpse(cx, cx.program.decl(id).parent?) {
             Glimpse::Typed(typed) => Some(witness(cx, &typed, id)),

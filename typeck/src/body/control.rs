@@ -64,14 +64,14 @@ impl Inference<'_> {
 
     fn check_stmt(&mut self, stmt: hir::Stmt) -> Stmt {
         match stmt {
-            hir::Stmt::Let { pat, ty, init, otherwise } => {
+            hir::Stmt::Let { pat, ty, init, otherwise, is_super } => {
                 self.check_initializer(pat, ty, init);
                 if let Some(otherwise) = otherwise {
                     let diverges = self.diverges;
                     self.check_coercible(otherwise, Ty::NEVER);
                     self.diverges = diverges;
                 }
-                Stmt::Let { pat, ty, init, otherwise }
+                Stmt::Let { pat, ty, init, otherwise, is_super }
             }
             hir::Stmt::Semi(expr) => {
                 self.check_expr(expr, Expectation::None);

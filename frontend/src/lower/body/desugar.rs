@@ -157,7 +157,13 @@ impl<'a> Cx<'_, 'a> {
             let at = self.body.pats[param.pat].span;
             let (argument, pat) = self.temporary(Mutability::Mut, at);
             let init = Some(self.add_expr(ExprKind::Local(argument), at));
-            stmts.push(Stmt::Let { pat: param.pat, ty: None, init, otherwise: None });
+            stmts.push(Stmt::Let {
+                pat: param.pat,
+                ty: None,
+                init,
+                otherwise: None,
+                is_super: false,
+            });
             params.push(Param { pat, ..param });
         }
         let future = self.async_block(span, true, |cx| {
@@ -173,7 +179,7 @@ impl<'a> Cx<'_, 'a> {
         }
         let (init, mut stmts) = (Some(self.opt_expr(right)), Vec::new());
         let pat = self.assignee(left, &mut stmts);
-        stmts.insert(0, Stmt::Let { pat, ty: None, init, otherwise: None });
+        stmts.insert(0, Stmt::Let { pat, ty: None, init, otherwise: None, is_super: false });
         ExprKind::Block(Box::new(Block { stmts, ..Block::default() }))
     }
 

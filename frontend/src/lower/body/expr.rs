@@ -217,7 +217,8 @@ impl<'a> Cx<'_, 'a> {
             .map(|ty| self.in_place("the type of variable bindings", |cx| cx.written_ty(ty)));
         let init = node.after(EQ).map(|init| self.expr(init));
         let otherwise = node.child(LET_ELSE).map(|otherwise| self.operand(otherwise));
-        Stmt::Let { pat: self.declaring_pat(node.first_child()), ty, init, otherwise }
+        let is_super = node.has(SUPER_KW);
+        Stmt::Let { pat: self.declaring_pat(node.first_child()), ty, init, otherwise, is_super }
     }
 }
 

@@ -46,7 +46,10 @@ impl Builder<'_> {
                 }
                 ExprKind::Tuple(ref parts) | ExprKind::Array(ref parts) => pending.extend(parts),
                 ExprKind::Adt(ref adt) => pending.extend(adt.fields.iter().map(|field| field.1)),
-                ExprKind::Block(ref block) => pending.extend(block.tail),
+                ExprKind::Block(ref block) => {
+                    self.extending_blocks.extend(scope.map(|scope| (id, scope)));
+                    pending.extend(block.tail);
+                }
                 ExprKind::If { then, otherwise, .. } => {
                     pending.extend([then].into_iter().chain(otherwise))
                 }

@@ -7,7 +7,7 @@ use lazuli_typeck::typed::{
 };
 
 use super::Builder;
-use super::scope::Target;
+use super::scope::{Depth, Target};
 use crate::bir::{Annotation, Inspection, Local, LocalKind, Rvalue, StatementKind};
 
 /// Where `break` and `continue` go, and where a `break` puts its value.
@@ -27,9 +27,9 @@ impl Builder<'_> {
             ExprKind::AssignOp { place, value, .. } => self.assign_op(place, value, span),
             ExprKind::Block(ref block) => match block.label {
                 Some(label) => {
-                    self.labelled(label, dest, span, |this, _| this.block(dest, block, span))
+                    self.labelled(label, dest, span, |this, _| this.block(dest, id, block))
                 }
-                None => self.block(dest, block, span),
+                None => self.block(dest, id, block),
             },
             ExprKind::ConstBlock(value) => {
                 self.extend_temporaries(value, None);
@@ -110,14 +110,16 @@ impl Builder<'_> {
         self.types.cx.hir.local.edition >= Edition::E2024
     }
 
-    fn block(&mut self, dest: Local, block: &Block, span: Span) {
-        self.scoped(span, |this| {
+    fn block(&mut self, dest: Local, id: ExprId, block: &Block) {
+        let outer = self.extending_blocks.get(&id).copied().unwrap_or(self.scopes.temporaries());
+        self.scoped(self.body.exprs[id].span, |this| {
             for &statement in &block.stmts {
                 match statement {
                     Stmt::Expr(expr) => this.statement(expr),
                     Stmt::Let { pat, ty, init: None, .. } => this.let_uninitialized(pat, ty),
-                    Stmt::Let { pat, ty, init: Some(init), otherwise } => {
-                        this.let_initialized(pat, ty, init, otherwise);
+                    Stmt::Let { pat, ty, init: Some(init), otherwise, is_super } => {
+                        let scope = if is_super { outer } else { this.scopes.innermost() };
+                        this.let_initialized(scope, pat, ty, init, otherwise);
                     }
                 }
             }
@@ -142,12 +144,13 @@ impl Builder<'_> {
 
     fn let_initialized(
         &mut self,
+        block: Depth,
         pat: PatId,
         written: Option<WrittenTy>,
         init: ExprId,
         otherwise: Option<ExprId>,
     ) {
-        let (block, span) = (self.scopes.innermost(), self.body.exprs[init].span);
+        let span = self.body.exprs[init].span;
         self.extend_for_let(pat, init, block);
         if let (Some(variable), None) = (self.plain_variable(pat), otherwise) {
             let local = self.declare(variable, LocalKind::Variable);

@@ -41,6 +41,8 @@ struct Builder<'a> {
     captured: FxHashMap<Place, Place>,
     /// The temporaries that outlive their statement, with their scope if they have one.
     extended: FxHashMap<ExprId, Option<scope::Depth>>,
+    /// The blocks whose `super let`s outlive their statement, with the scope of those.
+    extending_blocks: FxHashMap<ExprId, scope::Depth>,
 }
 
 /// The BIR of a typed body, or of the closure expression in it that is given.
@@ -108,6 +110,7 @@ impl<'a> Builder<'a> {
             statics: FxHashMap::default(),
             captured: FxHashMap::default(),
             extended: FxHashMap::default(),
+            extending_blocks: FxHashMap::default(),
         };
         builder.new_local(LocalKind::Return, body.exprs[value].ty, span);
         builder

@@ -70,13 +70,11 @@ fn each_program_translates_for_stainless() {
 #[test]
 fn only_what_is_borrowed_mutably_gets_a_cell() {
     let rust = "struct S { lent: bool, kept: bool }
-        pub fn f(mut s: S, mut plain: bool) -> bool { *&mut s.lent = true; plain = !plain; plain && s.kept }";
+        pub fn f(mut s: S, mut plain: bool) -> bool { let y = &mut s.lent; *y = true; plain = !plain; plain && s.kept }";
     let scala = translate(rust, Dialect::Stainless).unwrap();
     assert!(scala.contains("final case class S(lent: MutRef[Boolean], kept: Boolean)"), "{scala}");
     assert!(
-        scala.contains("s.lent.t = true")
-            && !scala.contains("MutRef[S]")
-            && !scala.contains("plain.t"),
+        scala.contains("y.t = true") && !scala.contains("MutRef[S]") && !scala.contains("plain.t"),
         "{scala}"
     );
 }

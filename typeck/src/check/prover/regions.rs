@@ -1,6 +1,6 @@
 //! Finding what asked for an outlives relation that does not hold.
 
-use lazuli::{ClauseId, Flags, Head, Predicate, PredicateKind, RegionError, Sort, Term};
+use lazuli::{ClauseId, Flags, Head, Predicate, PredicateKind, RegionError, Sort, Term, TyKind};
 use lazuli_hir::Diagnostic;
 
 use super::{Demand, Prover};
@@ -34,8 +34,22 @@ impl Prover<'_> {
         });
 
         let origin = match direct {
-            Some((subject, _)) if self.cx.program.head(subject).sort() == Sort::Region => {
-                RegionOrigin::RegionBound
+            Some((subject, clause)) if program.head(subject).sort() == Sort::Region => {
+                let is_outer = |args: &[Term]| {
+                    args[0] == error.shorter.term()
+                        && matches!(program.kind(args[1].as_ty()), TyKind::Ref(inner, ..) if inner.term() == subject)
+                };
+                let mut origin = RegionOrigin::RegionBound;
+                program.walk(demanded, |term, node| {
+                    if clause.is_none()
+                        && matches!(node.head, Head::Ref(_))
+                        && is_outer(node.args())
+                    {
+                        origin = RegionOrigin::Reference(term);
+                    }
+                    true
+                });
+                origin
             }
             Some((referent, None)) if is_written => {
                 let reference = self.cx.program.mk_ref(
