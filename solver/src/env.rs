@@ -132,9 +132,7 @@ impl Infer<'_> {
                 })
             };
             let next = make_env(program, mode, clauses.iter().zip(&assumed).map(normalize));
-            let is_done = next == env || (failures.is_empty() && !program.has(next, Flags::RIGID));
-            env = next;
-            if is_done {
+            if std::mem::replace(&mut env, next) == next {
                 break;
             }
         }

@@ -235,6 +235,7 @@ impl Infer<'_> {
             return None;
         }
         self.graph.mark_volatile();
+        self.stats.goals_given_up += 1;
         Some(match (is_cancelled, has_overflowed) {
             (true, _) => MaybeCause::Cancelled,
             (false, true) => MaybeCause::Overflow,

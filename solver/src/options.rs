@@ -61,6 +61,8 @@ pub struct Stats {
     pub aliases_normalized: u64,
     /// Goals that relating types emitted.
     pub obligations_emitted: u64,
+    /// Goals that were left undecided because the fuel had run out, or solving was cancelled.
+    pub goals_given_up: u64,
 }
 
 impl std::ops::AddAssign for Stats {
@@ -69,5 +71,6 @@ impl std::ops::AddAssign for Stats {
         self.cache_hits += other.cache_hits;
         self.aliases_normalized += other.aliases_normalized;
         self.obligations_emitted += other.obligations_emitted;
+        self.goals_given_up += other.goals_given_up;
     }
 }

@@ -112,6 +112,11 @@ impl<'s> Infer<'s> {
         self.solver
     }
 
+    /// The work that this table has done.
+    pub fn stats(&self) -> Stats {
+        self.stats
+    }
+
     /// The environment in which terms are related and goals solved.
     pub fn env(&self) -> Env {
         self.scope.env.env
