@@ -98,7 +98,9 @@ impl<'s> Query<'s> {
         });
         let answer = match worst.collect::<Option<Vec<_>>>() {
             // Fuel that runs out past the recursion limit is reported as overflow.
-            Some(causes) if !causes.is_empty() && self.infer.stats().goals_given_up > 0 => Answer::Maybe(MaybeCause::Fuel),
+            Some(causes) if !causes.is_empty() && self.infer.stats().goals_given_up > 0 => {
+                Answer::Maybe(MaybeCause::Fuel)
+            }
             Some(causes) => causes.into_iter().max().map_or(Answer::Yes, Answer::Maybe),
             None => Answer::No,
         };

@@ -121,21 +121,27 @@ impl Infer<'_> {
         let mut memo = Memo::default();
         let assumed: Vec<_> =
             clauses.iter().map(|it| assume_rigid(program, it.term(), true, &mut memo)).collect();
-        let (mut env, mut failures) =
-            (make_env(program, mode, assumed.iter().copied()), Vec::new());
-        for _ in 0..if program.has(env, Flags::ALIAS) { MAX_PASSES } else { 0 } {
-            failures.clear();
+        let mut pass = |env: Env| {
+            let mut failures = Vec::new();
             let normalize = |(&clause, &assumed): (&Predicate, &Term)| {
                 self.normalize_clause(env, clause).unwrap_or_else(|answer| {
                     failures.push((clause, answer));
                     assumed
                 })
             };
-            let next = make_env(program, mode, clauses.iter().zip(&assumed).map(normalize));
-            if std::mem::replace(&mut env, next) == next {
-                break;
+            (make_env(program, mode, clauses.iter().zip(&assumed).map(normalize)), failures)
+        };
+        let start = make_env(program, mode, assumed.iter().copied());
+        let first =
+            if program.has(start, Flags::ALIAS) { pass(start) } else { (start, Vec::new()) };
+        let (mut before, mut latest) = (start, first.clone());
+        for _ in 1..MAX_PASSES {
+            if latest.0 != before {
+                (before, latest) = (latest.0, pass(latest.0));
             }
         }
+        // A clause may hide the very impl that normalized it. rustc stops at the first pass.
+        let (env, mut failures) = if latest.0 == before { latest } else { first };
         failures.extend(too_rich.map(|clause| (clause, Answer::Maybe(MaybeCause::Fuel))));
         (env, failures)
     }

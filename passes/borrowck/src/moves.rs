@@ -76,6 +76,16 @@ impl MoveChecker<'_> {
         let is_own = |&place: &Place| bir.places[place].local == local;
         for point in self.flow.effects[local].iter().map(|it| it.0).dedup() {
             history.uses.extend(self.used(point).filter(|it| is_own(&it.place)));
+            // Assigning a field gives a union that was moved a new value, but not its first.
+            let is_declaration = |&(at, _): &(Point, Place)| {
+                matches!(bir.statements[at].kind, StatementKind::Declare(_))
+            };
+            if let Some(place) =
+                bir.assigned(point).filter(is_own).and_then(|it| self.union_around(it))
+                && history.losses.iter().all(is_declaration)
+            {
+                history.uses.push(Use { point, place, is_deep: false });
+            }
             if let Some(place) = bir.emptied(point).filter(is_own) {
                 match self.container(place) {
                     Some(container) => {

@@ -69,7 +69,7 @@ impl Builder<'_> {
                 self.operands([callee].into_iter().chain(args.iter().copied())),
             ),
             ExprKind::Unary(_, operand) => Rvalue::Compute(self.operands([operand])),
-            ExprKind::Binary { left, right, .. } => Rvalue::Compute(self.operands([left, right])),
+            ExprKind::Binary { left, right, .. } => self.binary(left, right, expr.span),
             ExprKind::Borrow { kind, place, .. } => {
                 let (kind, mutability) = match kind {
                     BorrowKind::Shared => (LoanKind::Shared, Mutability::Not),
@@ -113,6 +113,21 @@ impl Builder<'_> {
                 return None;
             }
         })
+    }
+
+    /// Pointers that are compared need a common supertype, as the elements of an array do.
+    fn binary(&mut self, left: ExprId, right: ExprId, span: Span) -> Rvalue {
+        let (ty, operands) = (self.body.exprs[left].ty, self.operands([left, right]));
+        if !matches!(self.program.kind(ty), TyKind::RawPtr(..) | TyKind::FnPtr(_)) {
+            return Rvalue::Compute(operands);
+        }
+        let pair = self.program.mk_array(ty, self.program.mk_usize(2));
+        Rvalue::Compute(vec![self.make_operand(
+            pair,
+            Rvalue::Aggregate(Aggregate::Array, operands),
+            span,
+            Role::Plain,
+        )])
     }
 
     /// The future is dropped as soon as it has given its output.

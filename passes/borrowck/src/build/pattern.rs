@@ -107,7 +107,12 @@ impl Builder<'_> {
                 let annotated = this.phantom(id, WrittenTy { ty, span: pat.span });
                 this.require_subtype(place, annotated, pat.span);
             }
-            if let PatKind::Value(value) = pat.kind {
+            let values = match pat.kind {
+                PatKind::Value(value) => [Some(value), None],
+                PatKind::Range { start, end, .. } => [start, end],
+                _ => [None; 2],
+            };
+            for value in values.into_iter().flatten() {
                 let local = this.new_local(LocalKind::Operand, this.body.exprs[value].ty, pat.span);
                 this.store(local, value);
             }

@@ -157,7 +157,15 @@ impl Collector<'_, '_> {
         let program = self.out.program;
         Some(match *rvalue {
             Rvalue::Operand(operand) => self.operand(operand, cause),
-            Rvalue::Move(place) => self.places[place].clone(),
+            Rvalue::Move(place) => {
+                let typed = self.places[place].clone();
+                // A where-clause may make an alias `Sized` for some lifetimes only.
+                if !typed.regions.is_empty() && matches!(program.head(typed.shape), Head::Alias(..))
+                {
+                    self.out.prove_lang(Lang::Sized, &[&typed], cause.because(Category::Clause));
+                }
+                typed
+            }
             Rvalue::Copy(place) => {
                 let typed = self.places[place].clone();
                 self.require_copy(&typed, cause);

@@ -91,7 +91,6 @@ impl<'a> Types<'a> {
     pub fn is_copy(&self, ty: Ty) -> bool {
         match self.cx.program.head(ty) {
             Head::Scalar(_) | Head::Ref(Mutability::Not) | Head::RawPtr(_) => true,
-            Head::Ref(Mutability::Mut) => false,
             _ => self.implements(ty, self.cx.program.lang_trait(Lang::Copy)),
         }
     }
