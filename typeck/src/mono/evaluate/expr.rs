@@ -80,7 +80,7 @@ impl Frame<'_, '_> {
     fn compute(&self, op: Op, operands: &[Value], span: Span) -> Flow {
         let operands: Option<Terms> =
             operands.iter().map(|operand| operand.scalar().map(Const::term)).collect();
-        operands.map_or(Ok(Value::Opaque), |operands| self.apply(op, &operands, span))
+        operands.map_or(Ok(Value::OPAQUE), |operands| self.apply(op, &operands, span))
     }
 
     fn cast(&mut self, operand: ExprId, target: Ty, span: Span) -> Flow {
@@ -94,7 +94,7 @@ impl Frame<'_, '_> {
             (Some(value), TyKind::Scalar(to)) if !to.is_float() => {
                 self.apply(Op::Cast, &[value.term(), target.term()], span)
             }
-            _ => Ok(Value::Opaque),
+            _ => Ok(Value::OPAQUE),
         }
     }
 
@@ -130,7 +130,11 @@ impl Frame<'_, '_> {
 
     fn value(&mut self, id: ExprId) -> Flow {
         self.machine.spend(1)?;
-        with_stack(|| self.value_of_kind(id)).map_err(|exit| exit.at(self.body.exprs[id].span))
+        let span = self.body.exprs[id].span;
+        match with_stack(|| self.value_of_kind(id)).map_err(|exit| exit.at(span))? {
+            Value::Opaque(origin) => Ok(Value::Opaque(origin.or(span))),
+            value => Ok(value),
+        }
     }
 
     fn value_of_kind(&mut self, id: ExprId) -> Flow {
@@ -174,8 +178,8 @@ impl Frame<'_, '_> {
             ExprKind::Cast(operand) => self.cast(operand, self.ty(id)?, span),
             ExprKind::Ascribe(inner, _) | ExprKind::ConstBlock(inner) => self.value(inner),
             ExprKind::Coerce(Coercion::Never | Coercion::Unsize, inner) => self.value(inner),
-            ExprKind::Coerce(_, inner) => self.value(inner).map(|_| Value::Opaque),
-            ExprKind::Fn(_) | ExprKind::Closure(_) => Ok(Value::Opaque),
+            ExprKind::Coerce(_, inner) => self.value(inner).map(|_| Value::OPAQUE),
+            ExprKind::Fn(_) | ExprKind::Closure(_) => Ok(Value::OPAQUE),
             ExprKind::Tuple(ref parts) | ExprKind::Array(ref parts) => {
                 self.values(parts).map(Value::list)
             }
@@ -184,7 +188,7 @@ impl Frame<'_, '_> {
                     self.bits(self.instance.apply(self.cx, len).ok_or(UNKNOWN)?.term())? as usize;
                 let element = self.value(element)?;
                 if len.saturating_mul(element.size()) > LARGEST_ARRAY {
-                    return Ok(Value::Opaque);
+                    return Ok(Value::OPAQUE);
                 }
                 self.machine.spend(len * element.size())?;
                 Ok(Value::list(vec![element; len]))
@@ -262,7 +266,7 @@ impl Frame<'_, '_> {
             }
             Literal::Str(ref text) => text.as_bytes(),
             Literal::ByteStr(ref bytes) => bytes,
-            Literal::Float(..) | Literal::CStr(_) => return Ok(Value::Opaque),
+            Literal::Float(..) | Literal::CStr(_) => return Ok(Value::OPAQUE),
         };
         self.machine.spend(bytes.len())?;
         let bytes = bytes.iter().map(|&byte| Value::integer(program, byte.into(), Ty::U8));

@@ -15,13 +15,13 @@ impl Machine<'_> {
         let is_known = |name| cx.hir.known_item(name) == Some(instance.def);
         if is_known("mem_size_of") || is_known("mem_align_of") {
             let layout = layout_of(cx, self.env, instance.args[0].as_ty());
-            return Ok(layout.map_or(Value::Opaque, |it| {
+            return Ok(layout.map_or(Value::OPAQUE, |it| {
                 integer(if is_known("mem_size_of") { it.size } else { it.align })
             }));
         }
         let Some(DeclKind::Impl(header)) = decl.parent.map(|parent| &cx.program.decl(parent).kind)
         else {
-            return Ok(Value::Opaque);
+            return Ok(Value::OPAQUE);
         };
         let is_option = |id: lazuli::AdtId| cx.hir.known_item("Option") == Some(id.0);
         match (cx.program.head(header.self_ty), decl.name.as_str(), args) {
@@ -40,10 +40,10 @@ impl Machine<'_> {
             (Head::Scalar(scalar), name, _) if scalar.is_integer() => {
                 match args.iter().map(Value::scalar).collect::<Option<Vec<_>>>() {
                     Some(args) => self.integer_method(scalar, name, &args, span),
-                    None => Ok(Value::Opaque),
+                    None => Ok(Value::OPAQUE),
                 }
             }
-            _ => Ok(Value::Opaque),
+            _ => Ok(Value::OPAQUE),
         }
     }
 
@@ -79,7 +79,7 @@ impl Machine<'_> {
             ("next_multiple_of", &[a, b]) if is_unsigned => a.checked_next_multiple_of(b),
             ("div_ceil", &[a, b]) if is_unsigned => (b != 0).then(|| a.div_ceil(b)),
             ("saturating_sub", &[a, b]) if is_unsigned => Some(a.saturating_sub(b)),
-            _ => return Ok(Value::Opaque),
+            _ => return Ok(Value::OPAQUE),
         };
         match exact.and_then(wrap).filter(|&value| program.const_value(value) == exact) {
             Some(value) => Ok(Value::Scalar(value)),

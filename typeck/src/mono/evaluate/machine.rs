@@ -108,7 +108,7 @@ impl<'a> Machine<'a> {
     pub fn static_place(&mut self, def: DefId) -> Flow<Pointer> {
         match self.cx.program.decl(def).kind {
             DeclKind::Static(_, Mutability::Not) => self.initialize(def),
-            _ => Ok(self.memory.allocate(Value::Opaque)),
+            _ => Ok(self.memory.allocate(Value::OPAQUE)),
         }
     }
 
@@ -118,7 +118,7 @@ impl<'a> Machine<'a> {
         if let Some(place) = self.known.get(&instance) {
             return Ok(place.clone());
         }
-        let place = self.memory.allocate(Value::Opaque);
+        let place = self.memory.allocate(Value::OPAQUE);
         self.known.insert(instance.clone(), place.clone());
         let value = self.run_global(&instance)?;
         self.write(&place, value).map(|_| place)
@@ -126,7 +126,7 @@ impl<'a> Machine<'a> {
 
     fn run_global(&mut self, instance: &Instance) -> Flow {
         if self.cx.hir.body(instance.def).is_none() {
-            return Ok(Value::Opaque);
+            return Ok(Value::OPAQUE);
         }
         let is_generic = !instance.args.is_empty();
         if is_generic
@@ -156,7 +156,7 @@ impl<'a> Machine<'a> {
     pub fn discriminant(&mut self, id: AdtId, variant: VariantIndex) -> Flow {
         let (cx, variants) = (self.cx, &self.cx.program[id].variants);
         if !cx.hir.is_local(id) {
-            return Ok(Value::Opaque);
+            return Ok(Value::OPAQUE);
         }
         let is_own = |&def: &DefId| {
             let item = cx.hir.item(def);
@@ -212,7 +212,7 @@ impl<'a> Machine<'a> {
     pub fn follow(&mut self, reference: &Pointer) -> Flow<Pointer> {
         match self.read(reference)? {
             Value::Reference(place) => Ok(place),
-            Value::Opaque => Ok(self.memory.allocate(Value::Opaque)),
+            opaque @ Value::Opaque(_) => Ok(self.memory.allocate(opaque)),
             _ => Err(UNKNOWN),
         }
     }

@@ -82,6 +82,7 @@ fn export(machine: &mut Machine<'_>, value: Value, depth: usize) -> Flow<Constan
         Value::Reference(place) if depth < machine.cx.solver.options().recursion_limit => {
             machine.read(&place).and_then(|referent| export(machine, referent, depth + 1))
         }
-        Value::Reference(_) | Value::Opaque => Err(UNKNOWN),
+        Value::Reference(_) => Err(UNKNOWN),
+        Value::Opaque(span) => Err(UNKNOWN.at(span)),
     })
 }

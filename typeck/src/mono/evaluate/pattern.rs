@@ -37,7 +37,7 @@ impl Frame<'_, '_> {
             }
             PatKind::Fields { variant, ref fields, .. } => match self.machine.memory.get(&place) {
                 Some(Value::Parts(actual, _)) if *actual != variant => return Ok(false),
-                None | Some(Value::Opaque) => return Err(UNKNOWN),
+                None | Some(Value::Opaque(_)) => return Err(UNKNOWN),
                 _ => fields
                     .iter()
                     .map(|&(index, part)| (part, place.clone().part(index.index())))

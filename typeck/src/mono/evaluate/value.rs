@@ -1,6 +1,6 @@
 //! The values and the memory of compile-time evaluation.
 
-use lazuli::{Const, Program, Ty};
+use lazuli::{Const, Program, Span, Ty};
 
 use crate::typed::VariantIndex;
 
@@ -12,8 +12,9 @@ pub(super) enum Value {
     /// A tuple, struct, variant, array or string.
     Parts(VariantIndex, Vec<Value>),
     Reference(Pointer),
-    /// A value that is not modelled, such as a float. Evaluation stops only if it must look at one.
-    Opaque,
+    /// A value that is not modelled, such as a float, with the expression that made it.
+    /// Evaluation stops only if it must look at one.
+    Opaque(Span),
 }
 
 /// A place in [`Memory`]: a slot, and the positions of the parts that lead into it.
@@ -28,6 +29,9 @@ pub(super) struct Pointer {
 pub(super) struct Memory(Vec<Value>);
 
 impl Value {
+    /// Its place is filled in once its expression is done.
+    pub const OPAQUE: Value = Value::Opaque(Span::NONE);
+
     pub const UNIT: Value = Value::list(Vec::new());
 
     pub const fn list(parts: Vec<Value>) -> Value {
@@ -68,7 +72,7 @@ impl Memory {
     /// The value in a place. A part of an opaque value is opaque.
     pub fn get(&self, pointer: &Pointer) -> Option<&Value> {
         pointer.path.iter().try_fold(&self.0[pointer.slot], |value, &position| match value {
-            Value::Opaque => Some(value),
+            Value::Opaque(_) => Some(value),
             _ => value.parts()?.get(position),
         })
     }
