@@ -1,6 +1,7 @@
 //! Inferring, once at import, what a dependency's bodies decide about its declarations.
 
-use lazuli::{AliasId, Flags, Head, Host, Solver, Term};
+use lazuli::{AliasId, DefId, Flags, Head, Host, Solver, Term};
+use lazuli_borrowck::BorrowChecker;
 use lazuli_frontend::cargo::Inferred;
 use lazuli_hir::{Hir, ItemKind};
 use lazuli_typeck::Checker;
@@ -16,6 +17,11 @@ pub fn infer(hir: &Hir) -> Inferred {
         let value = value(hir, &checker, &solver, AliasId(def)).filter(|&value| is_sound(value));
         inferred.values.extend(value.map(|value| (AliasId(def), value)));
     }
+    let (cx, borrows) = (checker.cx(&solver), BorrowChecker::default());
+    let is_const =
+        |&def: &DefId| matches!(hir.item(def).kind, ItemKind::Const | ItemKind::AssocConst);
+    let consts = hir.local.items.iter().copied().filter(is_const).map(AliasId);
+    inferred.inert.extend(consts.filter(|&id| borrows.is_inert_by_value(cx, &checker.bodies, id)));
     let mut pending: Vec<Term> = inferred.values.values().copied().collect();
     while let Some(term) = pending.pop() {
         hir.program.walk(term, |_, node| {

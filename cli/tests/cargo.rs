@@ -250,3 +250,22 @@ fn the_repl_answers_line_by_line() {
         "{ran:?}"
     );
 }
+
+#[test]
+fn expanded_bodies_keep_their_hygiene_and_their_promotions() {
+    let app = "
+        macro_rules! twice { ($value:expr) => {{ let it = 2usize; (it, $value) }} }
+        macro_rules! import { ($($name:ident),*) => { use std::ptr::{$($name),*}; } }
+        import!(self);
+        pub fn pair(it: String) -> (usize, String) { twice!(it) }
+        pub fn name() -> &'static dep::Name { &dep::EMPTY }
+        #[cfg(target_arch = \"x86_64\")]
+        pub fn is_wide() -> bool { is_x86_feature_detected!(\"avx2\") }";
+    let dep = "pub enum Name { Empty, Text(String) }
+        pub const EMPTY: Name = Name::Empty;
+        pub const TEXT: Name = Name::Text(String::new());";
+    let project = Project::with_dependency(app, dep);
+    project.assert(&["check"], 0, "");
+    project.write("src/lib.rs", &app.replace("EMPTY", "TEXT"));
+    project.assert(&["check"], 1, "E0515");
+}

@@ -29,6 +29,9 @@ pub struct Item {
     pub field_visibility: Vec<Visibility>,
     /// The `#[may_dangle]` parameters of an impl.
     pub may_dangle: Vec<ParamIndex>,
+    /// The positions in a call at which a function's const arguments may be written instead, as
+    /// those of the SIMD intrinsics may.
+    pub legacy_const_args: Vec<usize>,
     /// The opaque types that are written in it, outermost first. An `async fn`'s first is its future.
     /// In a trait's method they are projections.
     pub opaques: Vec<AliasId>,
@@ -158,6 +161,8 @@ bitflags::bitflags! {
         const EXPANDED = 1 << 24;
         /// A parameter's bound or a where-clause names something that is not a trait.
         const BROKEN_BOUND = 1 << 25;
+        /// Another crate's const whose value has no destructor and no interior mutability.
+        const INERT = 1 << 26;
     }
 }
 

@@ -102,6 +102,10 @@ pub fn components(program: &Program, term: impl Interned) -> Terms {
                     args.iter().copied().filter(|&arg| program.head(arg).sort() != Sort::Region),
                 );
             }
+            // A `dyn` type's binding names an alias, but the type holds no such thing.
+            (Head::Projection, &[alias, value]) => {
+                todo.extend(program.args(alias).iter().copied().chain([value]));
+            }
             (Head::Alias(..), _) if node.escaping == 0 => drop(parts.insert(term)),
             (_, []) => drop(parts.insert(term)),
             (_, args) => todo.extend(args.iter().rev().copied()),

@@ -46,6 +46,7 @@ pub use resolve::{
     Visibility,
 };
 pub use snippet::Snippet;
+pub use tree::simplify_hygiene;
 pub use tree::{Ast, Attr, Literal, Node, NodeId, ScopeId};
 
 /// A value, or the diagnostic that says why there is none.

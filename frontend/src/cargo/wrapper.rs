@@ -105,7 +105,7 @@ fn expand(command: &[OsString], unit: &mut Unit) -> Result<(), Error> {
     _ = std::fs::remove_file(&dep_info);
     let mut rustc = Command::new(&command[0]);
     rustc.args(without_outputs(&command[1..])).arg(emit);
-    rustc.args(["-Zunpretty=expanded", "--cap-lints=allow", "--error-format=json"]);
+    rustc.args(["-Zunpretty=expanded,hygiene", "--cap-lints=allow", "--error-format=json"]);
     let output = rustc
         .env("RUSTC_BOOTSTRAP", "1")
         .env_remove(ROOT_FILE)
@@ -123,8 +123,9 @@ fn expand(command: &[OsString], unit: &mut Unit) -> Result<(), Error> {
             unit.files.push(unit.folder.join(file.replace("\\ ", " ")));
         }
     }
-    unit.text_hash = xxh3_64(&output.stdout);
-    cache::write(&unit.text_path(), &output.stdout)?;
+    let text = lazuli_syntax::simplify_hygiene(&String::from_utf8_lossy(&output.stdout));
+    unit.text_hash = xxh3_64(text.as_bytes());
+    cache::write(&unit.text_path(), text.as_bytes())?;
     cache::write_value(&Unit::record_path(&unit.rmeta), unit)
 }
 

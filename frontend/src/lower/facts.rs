@@ -52,6 +52,7 @@ impl<'a> Lowerer<'a> {
             members: Vec::new(),
             field_visibility: Vec::new(),
             may_dangle: Vec::new(),
+            legacy_const_args: Vec::new(),
             opaques: Vec::new(),
             defines: Vec::new(),
         }
@@ -124,6 +125,9 @@ impl<'a> Lowerer<'a> {
             }
             "rustc_diagnostic_item" => {
                 self.index.to_mut().known_items.extend(attr.value().map(|name| (name.into(), def)))
+            }
+            "rustc_legacy_const_generics" => {
+                facts.legacy_const_args.extend(attr.words().flat_map(str::parse::<usize>))
             }
             "stable" => facts.unstable = None,
             "unstable" => {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use lazuli_hir::{Facts, ItemKind, Visibility};
+use lazuli_hir::{Attrs, Facts, ItemKind, Visibility};
 use lazuli_ir::{
     AliasId, ClosureId, DeclKind, DefId, FileId, Head, Lang, Program, Relocation, Span, Term,
 };
@@ -195,6 +195,7 @@ impl Encoder<'_> {
                 self.names(def, source.syntax)
             }
             ItemKind::Macro => self.macro_source(def, source),
+            _ if self.inferred.inert.contains(&AliasId(def)) => item.attrs |= Attrs::INERT,
             _ => {}
         }
         item.relocate(self);

@@ -20,7 +20,7 @@ const CRATES: [(&str, Export); 7] = [
     ("alloc", Export::Standard),
     ("libc", Export::Internal),
     ("hashbrown", Export::Internal),
-    ("std_detect", Export::Internal),
+    ("std_detect", Export::Standard),
     ("std", Export::Standard),
     ("proc_macro", Export::Standard),
 ];

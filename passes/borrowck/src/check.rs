@@ -3,14 +3,14 @@
 use std::sync::{Mutex, PoisonError};
 
 use itertools::Itertools;
-use lazuli::{DefId, with_stack};
+use lazuli::{AliasId, DefId, with_stack};
 use lazuli_hir::{Diagnostic, Level};
 use lazuli_typeck::typed::{ExprId, ExprKind, TypedBody};
 use lazuli_typeck::{Bodies, Cx};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bir::{Bir, Flow};
-use crate::build::build;
+use crate::build::{build, is_inert_const};
 use crate::diagnostics::Reporter;
 use crate::finding::{Finding, Kind};
 use crate::loans::{Liveness, Loans};
@@ -55,6 +55,28 @@ impl BorrowChecker {
         self.with_item(cx, bodies, owner, |item| item.dump(None)).unwrap_or_default()
     }
 
+    /// Whether a borrow of a const can be promoted, though its type may have a destructor or
+    /// interior mutability. Other crates need to be told this, as they do not see its body.
+    pub fn is_inert_by_value(&self, cx: Cx<'_>, bodies: &Bodies, id: AliasId) -> bool {
+        self.with_types(cx, id.0, |types, _| {
+            cx.program[id].const_ty.is_some_and(|ty| !types.is_inert(ty))
+                && is_inert_const(types, bodies, id, 0)
+        })
+    }
+
+    fn with_types<R>(
+        &self,
+        cx: Cx<'_>,
+        owner: DefId,
+        f: impl FnOnce(&Types<'_>, &TemplateCache) -> R,
+    ) -> R {
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let caches = idle().pop().unwrap_or_default();
+        let result = f(&Types::new(cx, owner, &caches.types), &caches.templates);
+        idle().push(caches);
+        result
+    }
+
     fn with_item<R>(
         &self,
         cx: Cx<'_>,
@@ -62,18 +84,10 @@ impl BorrowChecker {
         owner: DefId,
         f: impl FnOnce(&Item<'_>) -> R,
     ) -> Option<R> {
-        let (typed, idle) =
-            (bodies.typed(cx, owner)?, || self.idle.lock().unwrap_or_else(PoisonError::into_inner));
-        let caches = idle().pop().unwrap_or_default();
-        let types = &Types::new(cx, owner, &caches.types);
-        let result = f(&Item {
-            types,
-            templates: &caches.templates,
-            bodies,
-            body: &types.shape_body(&typed),
-        });
-        idle().push(caches);
-        Some(result)
+        let typed = bodies.typed(cx, owner)?;
+        Some(self.with_types(cx, owner, |types, templates| {
+            f(&Item { types, templates, bodies, body: &types.shape_body(&typed) })
+        }))
     }
 }
 

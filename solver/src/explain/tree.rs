@@ -97,8 +97,15 @@ impl Infer<'_> {
             infer.canonicalize(predicate.term())
         });
         let (ids, open) = (FxHashMap::default(), FxHashSet::default());
-        let mut builder =
-            Builder { infer: self, is_evidence, goals: Vec::new(), ids, open, overflow_budget: 24 };
+        let mut builder = Builder {
+            goals_before: self.stats.goals,
+            infer: self,
+            is_evidence,
+            goals: Vec::new(),
+            ids,
+            open,
+            overflow_budget: 24,
+        };
         builder.goal(&root, Answer::Yes);
         ProofTree { goals: builder.goals }
     }
@@ -113,6 +120,8 @@ struct Builder<'a, 's> {
     open: FxHashSet<GoalId>,
     /// Goals that overflow go on forever, so only the first few are opened.
     overflow_budget: usize,
+    /// How many goals had been solved when the tree was started.
+    goals_before: u64,
 }
 
 impl Builder<'_, '_> {
@@ -128,8 +137,7 @@ impl Builder<'_, '_> {
             cut: Some(Cut::Limit),
         });
         let overflows = matches!(answer, Answer::Maybe(cause) if cause.is_limit());
-        let is_too_much = (overflows && self.overflow_budget == 0)
-            || (!self.is_evidence && id.0 > Builder::MAX_GOALS);
+        let is_too_much = (overflows && self.overflow_budget == 0) || self.is_spent();
         let inspection =
             (!is_too_much && !self.ids.contains_key(&goal.query)).then(|| self.infer.inspect(goal));
         // Two spellings of a goal are one node.
@@ -161,6 +169,15 @@ impl Builder<'_, '_> {
             }
         }
         id
+    }
+
+    /// Each goal is solved again from the top, so a search that grows forever may never overflow here.
+    fn is_spent(&self) -> bool {
+        let options = &self.infer.solver.options;
+        !self.is_evidence
+            && (self.goals.len() > Builder::MAX_GOALS
+                || self.open.len() / 4 > options.recursion_limit
+                || (self.infer.stats.goals - self.goals_before) / 4 > options.fuel)
     }
 
     fn candidate(

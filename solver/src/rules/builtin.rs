@@ -59,6 +59,11 @@ impl<'s> Infer<'s> {
                 TyKind::Coroutine(coroutine) => Match::value(coroutine.output),
                 _ => Err(NoSolution),
             },
+            // The assumption that makes the alias rigid does so only for its own arguments.
+            (Builtin::Rigid, Some((_, alias))) if program.has(alias, Flags::TY_INFER) => {
+                self.emit(program.mk_trait(goal.trait_id, goal.args), Origin::Condition);
+                Match::rigid(program, alias)
+            }
             (_, Some((_, alias))) => Match::rigid(program, alias),
             (_, None) => Match::holds(),
         }

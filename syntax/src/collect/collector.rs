@@ -90,8 +90,10 @@ impl<'a> Collector<'a> {
         config: &'a Config,
     ) -> Collected {
         let root = program.reserve(1);
+        let mut ast = Ast::new(config.edition);
+        ast.is_expanded = config.expanded;
         let out = Collected {
-            ast: Ast::new(config.edition),
+            ast,
             scopes: Scopes::new(
                 upstream,
                 root,

@@ -209,7 +209,8 @@ fn flatten(tree: Node<'_>, mut path: Path, leaves: &mut Vec<Leaf>, errors: &mut 
     let types_only = path.segments.len() > 1
         && path.segments.last().is_some_and(|last| last.kind == SegmentKind::SelfModule);
     if types_only {
-        if path.segments.len() > outer + 1 {
+        // rustc prints `a::{self}` without the braces.
+        if path.segments.len() > outer + 1 && !tree.ast().is_expanded {
             errors.push(
                 Diagnostic::error(tree.span(), "`self` imports are only allowed within a { } list")
                     .code("E0429"),

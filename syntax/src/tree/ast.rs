@@ -68,6 +68,8 @@ pub struct Ast {
     contexts: Vec<Context>,
     pub(crate) tokens: Vec<Token>,
     pub(crate) root: NodeId,
+    /// Whether rustc has printed the text, after expanding it.
+    pub(crate) is_expanded: bool,
     pub(crate) defs: FxHashMap<NodeId, DefId>,
     pub(crate) scopes: FxHashMap<NodeId, ScopeId>,
 }
@@ -84,6 +86,7 @@ impl Ast {
             contexts: vec![root],
             tokens: Vec::new(),
             root: NodeId(NonZeroU32::MIN),
+            is_expanded: false,
             defs: FxHashMap::default(),
             scopes: FxHashMap::default(),
         }
@@ -98,6 +101,11 @@ impl Ast {
     #[inline]
     pub(crate) fn text(&self, token: &Token) -> &str {
         &self.text[token.text.start as usize..(token.text.start + token.text.len) as usize]
+    }
+
+    /// The text that follows a token.
+    pub(crate) fn text_after(&self, token: &Token) -> &str {
+        &self.text[(token.text.start + token.text.len) as usize..]
     }
 
     /// Appends tokens to be parsed, and returns where they are.

@@ -2,6 +2,7 @@
 
 mod ast;
 mod attr;
+mod hygiene;
 mod literal;
 mod node;
 mod token;
@@ -9,6 +10,7 @@ mod token;
 pub use ast::{Ast, NodeId, ScopeId};
 pub(crate) use ast::{Context, Element};
 pub use attr::Attr;
+pub use hygiene::simplify_hygiene;
 pub use literal::Literal;
 pub use node::Node;
 pub(crate) use token::{ContextId, Fragment, Text, Token, Tokens, parser_edition};

@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 
 use super::ast::{Ast, Element, NodeId, ScopeId};
 use super::attr::Attr;
+use super::hygiene::Context;
 use super::literal::Literal;
 use super::token::{ContextId, Token, Tokens};
 
@@ -184,7 +185,7 @@ impl<'a> Node<'a> {
 
     /// Whether this name can refer to the local or label `binding`, given macro hygiene.
     pub fn can_see(self, binding: Node<'_>) -> bool {
-        if self.text() != binding.text() {
+        if self.text() != binding.text() || self.rustc_context() < binding.rustc_context() {
             return false;
         }
         let mut context = self.context();
@@ -197,6 +198,17 @@ impl<'a> Node<'a> {
             context = expansion.parent;
         }
         true
+    }
+
+    /// Whether the two are one name, which may not be bound twice in a pattern.
+    pub fn is_same_name(self, other: Node<'_>) -> bool {
+        self.can_see(other) && other.can_see(self)
+    }
+
+    /// The context that rustc has given this name, in source that it has expanded.
+    fn rustc_context(self) -> Option<Context> {
+        let token = self.tokens().first().filter(|_| self.ast.is_expanded)?;
+        Some(Context::noted_in(self.ast.text_after(token)))
     }
 
     /// The name that a `PATH` is, if it has one segment that is no keyword.

@@ -128,6 +128,8 @@ impl Inference<'_> {
             self.taint();
             return None;
         }
+        // Normalizing may infer arguments that rule candidates out, so here it cannot wait.
+        let ty = self.normalize_deep(segment.span, ty);
         let picked = self.pick(&[ty], segment, Mode::Path);
         let pick =
             picked.map_err(|error| self.report_no_item(error, &[ty], segment, Mode::Path)).ok()?;

@@ -1,6 +1,7 @@
 //! Expressions, blocks and statements.
 
 use lazuli_hir::body::*;
+use lazuli_ir::{FnId, ParamKind};
 use lazuli_ir::{Name, Scalar, Span, Ty, with_stack};
 use lazuli_syntax::SyntaxKind::{self, *};
 use lazuli_syntax::{Expected, Literal as Token, Node};
@@ -33,14 +34,32 @@ impl<'a> Cx<'_, 'a> {
         self.opt_expr(node.first_child())
     }
 
+    /// A call, with any const arguments that are written among the values moved to its path.
+    fn call(&mut self, node: Node<'a>) -> ExprKind {
+        let (callee, mut args) = (self.operand(node), Vec::from_iter(node.list(ARG_LIST)));
+        if let ExprKind::Path(Path::Item(def, _)) = self.body.exprs[callee].kind
+            && let positions @ [.., last] = &self.lower.item(def).legacy_const_args.clone()[..]
+            && *last < args.len()
+            && args.len() == self.program[FnId(def)].inputs.len() + positions.len()
+        {
+            let types = self.program.params(def).filter_map(|param| match param.kind {
+                ParamKind::Const(ty) => Some(ty),
+                _ => None,
+            });
+            let lower =
+                |(taken, (at, ty))| self.const_in_type(args.remove(at - taken), ty, false).term();
+            let consts = positions.iter().zip(types).enumerate().map(lower).collect();
+            self.body.exprs[callee].kind = ExprKind::Path(Path::Item(def, consts));
+        }
+        ExprKind::Call { callee, args: self.exprs(args.into_iter()) }
+    }
+
     /// `None` after an error.
     fn expr_kind(&mut self, node: Node<'a>) -> Option<ExprKind> {
         Some(match node.kind() {
             LITERAL => ExprKind::Literal(self.literal(node)?),
             PATH_EXPR | PATH_TYPE | PATH_PAT => self.path_expr(node.child(PATH)?),
-            CALL_EXPR => {
-                ExprKind::Call { callee: self.operand(node), args: self.exprs(node.list(ARG_LIST)) }
-            }
+            CALL_EXPR => self.call(node),
             METHOD_CALL_EXPR => {
                 let (receiver, method) = (self.operand(node), Box::new(self.segment(node)));
                 ExprKind::MethodCall { receiver, method, args: self.exprs(node.list(ARG_LIST)) }

@@ -257,8 +257,7 @@ impl<'a> Cx<'_, 'a> {
         span: Span,
         bindings: &mut Bindings<'a>,
     ) -> LocalId {
-        let known =
-            bindings.all.iter().find(|&&(other, _)| name.can_see(other) && other.can_see(name));
+        let known = bindings.all.iter().find(|&&(other, _)| name.is_same_name(other));
         let local = known.map(|&(_, local)| local).unwrap_or_else(|| {
             let local = self.body.locals.push(Local { name: name.text().into(), span, mutability });
             bindings.all.push((name, local));

@@ -66,8 +66,10 @@ impl<'a> Scopes<'a> {
     /// The variable that a name means, unless an item of a block inside its scope hides it.
     pub(super) fn local(&self, krate: &Crate, name: Node<'a>) -> Option<LocalId> {
         let first = self.innermost.get(name.text()).copied();
-        let mut positions = std::iter::successors(first, |&at| self.variables[at].hides);
-        let position = positions.find(|&at| name.can_see(self.variables[at].name))?;
+        let positions = || std::iter::successors(first, |&at| self.variables[at].hides);
+        let position = positions()
+            .find(|&at| name.is_same_name(self.variables[at].name))
+            .or_else(|| positions().find(|&at| name.can_see(self.variables[at].name)))?;
         let mut inner = self.blocks.iter().rev().take_while(|&&(_, outside)| outside > position);
         let is_hidden = inner
             .any(|&(block, _)| krate.lookup_here(block, name.text(), Namespace::Value).is_some());

@@ -180,6 +180,7 @@ impl<'a> Cx<'_, 'a> {
         base: Ty,
         qualifier: Option<Root<'a>>,
         segment: Node<'a>,
+        omitted: Omitted,
         span: Span,
     ) -> Ty {
         let (program, name) = (self.program, segment.ident());
@@ -208,7 +209,7 @@ impl<'a> Cx<'_, 'a> {
         let bound = program.open(bound, |_, _| Region::ERASED.term());
         program.mk_alias(
             AliasId(item),
-            &self.plain_args(item, segment, program.args(bound).into(), Omitted::Defaults),
+            &self.plain_args(item, segment, program.args(bound).into(), omitted),
         )
     }
 

@@ -240,7 +240,9 @@ impl<'a> Cx<'_, 'a> {
         let mut qualifier = self.qualifier(path).filter(|_| next == path.consumed);
         while let Some(&segment) = path.segments[..len].get(next) {
             let span = path.node.span();
-            ty = self.in_place("paths", |cx| cx.relative_ty(ty, qualifier.take(), segment, span));
+            ty = self.in_place("paths", |cx| {
+                cx.relative_ty(ty, qualifier.take(), segment, omitted, span)
+            });
             next += 1;
         }
         ty

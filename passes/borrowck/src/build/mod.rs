@@ -16,6 +16,7 @@ use lazuli_typeck::typed::{
     Capture, CaptureMode, Closure, ExprId, ExprKind, LabelId, LocalId, PatId, PatKind, Projection,
     TypedBody,
 };
+pub use promote::is_inert_const;
 use rustc_hash::FxHashMap;
 
 use crate::bir::*;

@@ -121,11 +121,13 @@ impl<'a> Promoter<'a> {
     /// Whether a value has neither a destructor nor interior mutability. Its type may have both.
     fn is_inert(&self, id: ExprId) -> bool {
         let expr = &self.body.exprs[id];
-        if self.is_inert_ty(expr.ty) {
+        if self.types.is_inert(expr.ty) {
             return true;
         }
         match expr.kind {
-            ExprKind::Const { id, .. } => return self.is_inert_const(id),
+            ExprKind::Const { id, .. } => {
+                return is_inert_const(self.types, self.bodies, id, self.const_depth);
+            }
             ExprKind::Adt(_) if self.types.destructor(expr.ty).is_some() => return false,
             ExprKind::Adt(_) if self.types.is_lang(expr.ty, Lang::UnsafeCell) => return false,
             ExprKind::Adt(_) | ExprKind::Tuple(_) | ExprKind::Array(_) | ExprKind::Repeat(..) => {}
@@ -137,24 +139,17 @@ impl<'a> Promoter<'a> {
         expr.kind.for_each_operand(|operand| all = all && with_stack(|| self.is_inert(operand)));
         all
     }
+}
 
-    fn is_inert_ty(&self, ty: Ty) -> bool {
-        let cx = self.types.cx;
-        let is_frozen =
-            || self.types.implements(ty, cx.hir.lang_item("freeze").map(lazuli::TraitId));
-        matches!(cx.program.head(ty), Head::Scalar(_) | Head::Ref(_))
-            || !self.types.needs_drop(ty) && is_frozen()
+/// A trait's const is judged by its type alone, any other by its value.
+pub fn is_inert_const(types: &Types<'_>, bodies: &Bodies, id: AliasId, const_depth: usize) -> bool {
+    let cx = types.cx;
+    if cx.program[id].kind != lazuli::AliasKind::Free || const_depth == MAX_CONST_DEPTH {
+        return false;
     }
-
-    /// A trait's const is judged by its type alone, any other by its value.
-    fn is_inert_const(&self, id: AliasId) -> bool {
-        let cx = self.types.cx;
-        if cx.program[id].kind != lazuli::AliasKind::Free || self.const_depth == MAX_CONST_DEPTH {
-            return false;
-        }
-        self.bodies.typed(cx, id.0).is_some_and(|body| {
-            let (types, const_depth) = (&self.types.of_item(id.0), self.const_depth + 1);
-            Promoter { types, bodies: self.bodies, body: &body, const_depth }.is_inert(body.value)
+    cx.hir.item(id).attrs.contains(Attrs::INERT)
+        || bodies.typed(cx, id.0).is_some_and(|body| {
+            let (types, const_depth) = (&types.of_item(id.0), const_depth + 1);
+            Promoter { types, bodies, body: &body, const_depth }.is_inert(body.value)
         })
-    }
 }

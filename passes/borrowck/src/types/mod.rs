@@ -79,6 +79,13 @@ impl<'a> Types<'a> {
         matches!(self.cx.program.head(ty), Head::Adt(id) if self.cx.program.lang(lang) == Some(id.0))
     }
 
+    /// Whether no value of a type has a destructor or interior mutability.
+    pub fn is_inert(&self, ty: Ty) -> bool {
+        let is_frozen = || self.implements(ty, self.cx.hir.lang_item("freeze").map(TraitId));
+        matches!(self.cx.program.head(ty), Head::Scalar(_) | Head::Ref(_))
+            || !self.needs_drop(ty) && is_frozen()
+    }
+
     /// Whether the solver proves `ty: Trait`. With no such trait, nothing is ruled out.
     pub fn implements(&self, ty: Ty, id: Option<TraitId>) -> bool {
         id.is_none_or(|id| {
