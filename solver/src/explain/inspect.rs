@@ -35,7 +35,8 @@ pub(super) struct Subgoal {
 
 impl<'s> Infer<'s> {
     pub(super) fn inspect(&mut self, canonical: &Canonical) -> Inspection {
-        self.fuel = self.solver.options.fuel;
+        // A search that has been given up once would be given up at each step down.
+        self.fuel = self.solver.options.fuel / if self.stats.goals_given_up > 0 { 64 } else { 1 };
         self.within_query(canonical, |infer| {
             let (program, goal) = (infer.program, canonical.query.goal.as_predicate());
             let answer = infer.answer_of(goal);
