@@ -43,6 +43,12 @@ impl<T> AppendTable<T> {
         &self.items[position]
     }
 
+    /// Adds an item that can be found only by its position, which `make` is given.
+    #[inline]
+    pub(crate) fn add_unlisted(&self, make: impl FnOnce(usize) -> T) -> &T {
+        self.get(self.items.push_with(make))
+    }
+
     /// An item with this hash that passes `test`.
     #[inline]
     pub fn find(&self, hash: u32, test: impl Fn(&T) -> bool) -> Option<&T> {

@@ -1,6 +1,11 @@
 //! Hash-consing: each term is stored once.
+//!
+//! A term is filed with its newest argument, which has just been used and so is in the processor's
+//! cache. Only if that has no room does it go in the hash table, where each look is a miss.
 
 use std::hash::{Hash, Hasher};
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::{AcqRel, Acquire};
 
 use rustc_hash::FxHasher;
 
@@ -22,6 +27,8 @@ pub struct Node {
     pub height: u16,
     id: Term,
     args: Args,
+    /// The first terms whose newest argument this is: 0, or a position beneath some bits of a hash.
+    parents: [AtomicU32; 4],
 }
 
 impl Node {
@@ -97,7 +104,25 @@ impl Interner {
         args.iter().for_each(|arg| arg.hash(&mut hasher));
         let hash = hasher.finish() as u32;
         let is_same = |node: &Node| node.head == head && node.args() == args;
-        let add = || self.nodes.find_or_add(hash, is_same, |at| self.summarize(at, head, args));
+        let make = |position| self.summarize(position, head, args);
+        let newest = args.iter().max_by_key(|arg| arg.index());
+        let tag = hash << Term::INDEX_BITS;
+        for slot in newest.map_or(&[][..], |&arg| &self.node(arg).parents) {
+            let mut parent = slot.load(Acquire);
+            if parent == 0 {
+                // If another thread takes the slot first, this node is never used.
+                let new = self.nodes.add_unlisted(make).id;
+                match slot.compare_exchange(0, tag | new.index() as u32, AcqRel, Acquire) {
+                    Ok(_) => return new,
+                    Err(other) => parent = other,
+                }
+            }
+            let position = (parent ^ tag) as usize;
+            if position >> Term::INDEX_BITS == 0 && is_same(self.nodes.get(position)) {
+                return self.nodes.get(position).id;
+            }
+        }
+        let add = || self.nodes.find_or_add(hash, is_same, make);
         self.nodes.find(hash, is_same).unwrap_or_else(|| out_of_line(add)).id
     }
 
@@ -121,6 +146,7 @@ impl Interner {
             escaping,
             height,
             args: args.into(),
+            parents: Default::default(),
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::head::Scalar;
 pub struct Term(u32);
 
 impl Term {
-    const INDEX_BITS: u32 = 28;
+    pub(crate) const INDEX_BITS: u32 = 28;
 
     /// An id with this number, for a host that stores terms under numbers of its own.
     #[inline]

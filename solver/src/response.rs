@@ -1,9 +1,12 @@
 //! Canonical goals and their answers: what the search graph and the cache hold.
 
+use std::hash::BuildHasher;
+
 use lazuli_ir::{Env, List, Term};
+use rustc_hash::FxBuildHasher;
 
 use crate::answer::{Certainty, NoSolution};
-use crate::search::SearchResult;
+use crate::search::{SearchGoal, SearchResult};
 
 /// A goal that is free of any inference table.
 ///
@@ -14,6 +17,15 @@ pub(crate) struct Query {
     pub env: Env,
     /// A predicate to prove, or an untried alias to normalize.
     pub goal: Term,
+}
+
+impl SearchGoal for Query {
+    /// Terms that were made together are asked together.
+    #[inline]
+    fn place(self) -> u32 {
+        let (run, offset) = (self.goal.index() / 16, self.goal.index() % 16);
+        (FxBuildHasher.hash_one((self.env, run)) as u32).wrapping_add(offset as u32)
+    }
 }
 
 /// What solving a [`Query`] found out, in terms of the query's variables and of existential ones.

@@ -3,11 +3,24 @@
 //! The cache is invisible: a hit gives the same answer, and does the same to the goal above it,
 //! as solving again would.
 
-use std::hash::{BuildHasher, Hash};
+use std::hash::Hash;
 use std::sync::Arc;
 
 use lazuli_ir::AppendTable;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxHashSet;
+
+/// What the search graph must know of a goal.
+pub trait SearchGoal: Copy + Eq + Hash {
+    /// A hash. The cache is quicker if goals that are asked together have hashes that are close.
+    fn place(self) -> u32;
+}
+
+/// A node of an abstract graph.
+impl SearchGoal for usize {
+    fn place(self) -> u32 {
+        self as u32
+    }
+}
 
 /// The goals on the way from a finished goal to the cycles and overflows beneath it.
 /// Had one of them been on the stack, the answer might have differed.
@@ -51,12 +64,7 @@ impl<G, R> Default for GlobalCache<G, R> {
     }
 }
 
-#[inline]
-pub(super) fn hash_of(goal: impl Hash) -> u32 {
-    FxBuildHasher.hash_one(goal) as u32
-}
-
-impl<G: Copy + Eq + Hash, R> GlobalCache<G, R> {
+impl<G: SearchGoal, R> GlobalCache<G, R> {
     /// An answer serves any caller with the depth that it took. One that met the limit serves just that depth.
     #[inline]
     pub(super) fn get(&self, goal: G, hash: u32, depth: u32) -> Option<&Entry<G, R>> {
@@ -67,7 +75,7 @@ impl<G: Copy + Eq + Hash, R> GlobalCache<G, R> {
 
     /// Forgets the answers to a goal. Those of the goals above it are the caller's to remove.
     pub fn remove(&mut self, goal: G) {
-        self.entries.forget(hash_of(goal), |entry| entry.goal == goal);
+        self.entries.forget(goal.place(), |entry| entry.goal == goal);
     }
 
     #[inline]

@@ -1,11 +1,10 @@
 //! The stack, and the provisional answers that depend on it.
 
-use std::hash::Hash;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::cache::{Entry, GlobalCache, Trail, hash_of};
+use super::cache::{Entry, GlobalCache, SearchGoal, Trail};
 use super::step::{Step, Steps};
 
 /// How often a cycle head is solved before it counts as overflow.
@@ -87,7 +86,7 @@ pub struct SearchGraph<'c, G, R> {
     is_volatile: bool,
 }
 
-impl<'c, G: Copy + Eq + Hash, R: SearchResult> SearchGraph<'c, G, R> {
+impl<'c, G: SearchGoal, R: SearchResult> SearchGraph<'c, G, R> {
     /// An empty stack, on which goals may nest `recursion_limit` deep beneath the root.
     pub fn new(cache: Option<&'c GlobalCache<G, R>>, recursion_limit: usize) -> Self {
         SearchGraph {
@@ -150,7 +149,7 @@ impl<'c, G: Copy + Eq + Hash, R: SearchResult> SearchGraph<'c, G, R> {
             self.rest_on(Basis { overflowed: true, ..Basis::NONE });
             return Some(R::OVERFLOW);
         }
-        let hash = hash_of(goal);
+        let hash = goal.place();
         // A goal with no cycle beneath it is in none, so it cannot matter what is on the stack.
         match self.cache.and_then(|cache| cache.get(goal, hash, depth)) {
             Some(entry @ Entry { trail: None, .. }) => {
@@ -271,7 +270,7 @@ impl<'c, G: Copy + Eq + Hash, R: SearchResult> SearchGraph<'c, G, R> {
     fn reuse_cached(&mut self, entry: &Entry<G, R>) -> Option<R> {
         if let Some(trail) = entry.trail.as_ref().filter(|_| !self.stack.is_empty()) {
             let is_open = |&goal: &G| {
-                self.stack_position(goal, hash_of(goal))
+                self.stack_position(goal, goal.place())
                     .or(self.provisional_position(goal))
                     .is_some()
             };

@@ -8,6 +8,6 @@ mod cache;
 mod graph;
 mod step;
 
-pub use cache::GlobalCache;
+pub use cache::{GlobalCache, SearchGoal};
 pub use graph::{SearchGraph, SearchResult};
 pub use step::Step;
