@@ -158,5 +158,10 @@ pub(crate) fn ask_for_values(solver: &Solver<'_>, goal: Goal) -> (Reply, Terms) 
     if goal.unknowns > 0 {
         query.require_well_formed(predicate);
     }
-    (query.finish(&unknowns), query.infer.resolve(unknowns))
+    let mut reply = query.finish(&unknowns);
+    // The fuel may have run out as early as in normalizing the environment.
+    if solver.stats().goals_given_up > 0 && !solver.env_errors(goal.function).is_empty() {
+        reply.answer = Answer::Maybe(MaybeCause::Fuel);
+    }
+    (reply, query.infer.resolve(unknowns))
 }

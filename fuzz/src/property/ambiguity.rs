@@ -16,6 +16,10 @@ pub(crate) fn check(model: &Model, seed: u64, tally: &mut Tally) -> Checked {
         .map(|(model, order)| Lowered::new(model, Crate::Local, order));
     let strategy = if seed.is_multiple_of(4) { Strategy::Eager } else { Strategy::Lazy };
     let solvers = lowered.each_ref().map(|it| Solver::with_options(&it.program, quick(strategy)));
+    // Variance is inferred from fields as they are spelt, and an alias's arguments are invariant.
+    let variances =
+        |at: usize, index| solvers[at].variances(lowered[at].struct_id(StructIx(index)));
+    let variances_differ = (0..model.structs.len()).any(|it| variances(0, it) != variances(1, it));
     for goals in izip!(lowered[0].goals(), lowered[1].goals(), lowered[2].goals()) {
         let (written, values) = ask_for_values(&solvers[0], goals.0);
         let plain = ask(&solvers[1], goals.1);
@@ -32,7 +36,11 @@ pub(crate) fn check(model: &Model, seed: u64, tally: &mut Tally) -> Checked {
         for (claim, solver, goal, reply) in variants.into_iter().filter(|it| *it.3 != plain) {
             let meets_limit =
                 || rules::meets_limit(solver, goal) || rules::meets_limit(&solvers[1], goals.1);
-            let excuse = excuse([reply, &plain], meets_limit);
+            let head = solver.program().head(solver.program().skip_binder(goal.predicate));
+            let excuse = match head {
+                ir::Head::Subtype if variances_differ => Some("a projection makes a struct invariant"),
+                _ => excuse([reply, &plain], meets_limit),
+            };
             excuse.iter().for_each(|it| tally.count("excused", it));
             ensure(excuse.is_some(), claim, || format!("{reply}, but plainly spelt {plain}"))?;
         }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use lazuli::{Answer, Cut, GoalNode, Solver, Source, Strategy};
+use lazuli::{Answer, Cut, GoalNode, Head, Solver, Source, Strategy};
 
 use crate::ask::{Query, quick};
 use crate::lower::{Goal, Lowered, Order};
@@ -38,8 +38,16 @@ fn is_limit(node: &GoalNode) -> bool {
 pub(super) fn proof(solver: &Solver<'_>, goal: Goal) -> Vec<GoalNode> {
     let mut query = Query::new(solver, solver.env_of(goal.function));
     let (predicate, _) = query.open(goal);
-    let trees = [predicate, solver.program().mk_well_formed(predicate)]
-        .map(|it| query.infer.proof_tree(it));
+    let (program, mut goals) = (solver.program(), vec![predicate]);
+    goals.push(program.mk_well_formed(predicate));
+    // A tree starts where its goal has been normalized.
+    program.walk(predicate, |term, node| {
+        if node.head.is_untried() && node.escaping == 0 {
+            goals.push(program.mk_projection(term, query.infer.new_var(node.head.sort())));
+        }
+        node.head != Head::Dyn
+    });
+    let trees = Vec::from_iter(goals.into_iter().map(|it| query.infer.proof_tree(it)));
     let mut nodes = Vec::new();
     for tree in &trees {
         let (mut todo, mut seen) = (vec![tree.root()], HashSet::new());

@@ -139,14 +139,25 @@ impl Relation<'_, '_> {
         self.infer.emit(goal, Origin::Relating);
     }
 
+    fn emit_subtype(&mut self, a: Term, variance: Variance, b: Term) {
+        let (sub, sup) = if variance == Covariant { (a, b) } else { (b, a) };
+        self.emit(self.infer.program.mk_subtype(sub.as_ty(), sup.as_ty()));
+    }
+
     /// Never looks at the alias's arguments: `<?X as Tr>::A == <u8 as Tr>::A` does not imply `?X == u8`.
     fn untried_alias(&mut self, alias: Term, variance: Variance, other: Term) -> Related {
         let program = self.infer.program;
-        let stands_in = variance != Invariant || program.head(other).is_untried();
-        let normalized =
-            if stands_in { self.infer.new_var(program.head(alias).sort()) } else { other };
+        let sort = program.head(alias).sort();
+        let is_subtyping = variance != Invariant && sort == Sort::Ty;
+        let stands_in = is_subtyping || program.head(other).is_untried();
+        let normalized = if stands_in { self.infer.new_var(sort) } else { other };
         self.emit(program.mk_projection(alias, normalized));
-        self.terms(normalized, variance, other)
+        if !is_subtyping {
+            return self.terms(normalized, Invariant, other);
+        }
+        // This waits for the alias. To relate now would give its value the binders of `other`.
+        self.emit_subtype(normalized, variance, other);
+        Ok(())
     }
 
     fn variables(&mut self, a: Term, variance: Variance, b: Term) -> Related {
@@ -156,12 +167,7 @@ impl Relation<'_, '_> {
             return mismatch(a, b);
         };
         match (left, right, variance) {
-            (VarKind::Ty, VarKind::Ty, Covariant) => {
-                self.emit(program.mk_subtype(a.as_ty(), b.as_ty()))
-            }
-            (VarKind::Ty, VarKind::Ty, Contravariant) => {
-                self.emit(program.mk_subtype(b.as_ty(), a.as_ty()))
-            }
+            (VarKind::Ty, VarKind::Ty, Covariant | Contravariant) => self.emit_subtype(a, variance, b),
             _ if left == right => self.infer.table.union(x, y),
             (VarKind::Ty, ..) => self.infer.table.bind(x, b),
             (_, VarKind::Ty, _) => self.infer.table.bind(y, a),

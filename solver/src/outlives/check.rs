@@ -1,5 +1,7 @@
 //! A region pass for items: give each variable the least value that it can have, and check the rest.
 
+use std::collections::hash_map::Entry;
+
 use indexmap::IndexSet;
 use lazuli_ir::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -26,7 +28,7 @@ impl Infer<'_> {
     pub fn check_regions(&mut self, env: &OutlivesEnv<'_>) -> Vec<RegionError> {
         let mut constraints = self.take_region_constraints();
         constraints.iter_mut().for_each(|it| it.longer = self.resolve(it.longer));
-        let mut pass = RegionPass { infer: self, env, values: FxHashMap::default() };
+        let mut pass = RegionPass { infer: self, env, values: FxHashMap::default(), floors: FxHashMap::default() };
         pass.expand(&constraints);
         let mut errors = IndexSet::<_, FxBuildHasher>::default();
         for RegionConstraint { longer, shorter, cause } in constraints {
@@ -46,6 +48,8 @@ struct RegionPass<'a, 's> {
     env: &'a OutlivesEnv<'a>,
     /// For each variable, the free regions and placeholders that it must outlive.
     values: FxHashMap<Region, Vec<Region>>,
+    /// For each variable, the outermost universe of the variables that it must outlive, or its own.
+    floors: FxHashMap<Region, Universe>,
 }
 
 impl RegionPass<'_, '_> {
@@ -70,6 +74,7 @@ impl RegionPass<'_, '_> {
                 .or_default()
                 .extend(self.vars_that_must_outlive(constraint.longer));
         }
+        self.find_floors(&longer_vars);
         let known = constraints.iter().map(|it| it.shorter).filter(|&it| !self.is_var(it));
         let mut todo: Vec<_> = known.rev().map(|region| (region, region)).collect();
         while let Some((shorter, element)) = todo.pop() {
@@ -82,6 +87,18 @@ impl RegionPass<'_, '_> {
                     value.push(element);
                     todo.push((var, element));
                 }
+            }
+        }
+    }
+
+    fn find_floors(&mut self, longer_vars: &FxHashMap<Region, Vec<Region>>) {
+        let vars = longer_vars.keys().filter(|&&it| self.is_var(it));
+        let mut todo = Vec::from_iter(vars.map(|&var| (self.infer.universe_of(var), var)));
+        todo.sort_by_key(|it| std::cmp::Reverse(it.0));
+        while let Some((floor, var)) = todo.pop() {
+            if let Entry::Vacant(entry) = self.floors.entry(var) {
+                entry.insert(floor);
+                todo.extend(longer_vars.get(&var).into_iter().flatten().map(|&it| (floor, it)));
             }
         }
     }
@@ -123,8 +140,7 @@ impl RegionPass<'_, '_> {
 
     /// A region that `longer` has to outlive for the constraint, and does not.
     fn unmet(&self, longer: Term, shorter: Region) -> Option<Region> {
-        let is_hidden = self.is_var(shorter)
-            && self.infer.universe_of(longer) > self.infer.universe_of(shorter);
+        let is_hidden = self.floors.get(&shorter).is_some_and(|&it| self.infer.universe_of(longer) > it);
         if is_hidden
             && matches!(self.infer.program.head(longer), Head::Placeholder(Sort::Region, ..))
         {

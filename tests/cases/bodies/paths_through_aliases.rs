@@ -14,3 +14,9 @@ pub fn origin<N: Fixed>() -> Owned<N> where Global: Pool<N> { Owned::zero() }
 
 pub trait Lend { type Item<'a>: Default; }
 pub fn infers_the_lifetime<L: Lend>() { L::Item::default(); }
+
+pub fn a_const_and_a_type_share_a_name<N>() -> usize {
+    const N: usize = 2;
+    let pair: [u8; N] = [0; N];
+    pair.len()
+}

@@ -144,6 +144,8 @@ impl Inference<'_> {
         let args = [left_ty.term(), right_var.term()];
         let method = self.operator_method(operator, &args, span);
         if !is_checked {
+            // A lone impl tells what the right operand should coerce to.
+            self.solve();
             self.check_expr(right, Expectation::HasType(right_var));
         }
         self.demand_coerce(right, right_var);

@@ -121,12 +121,13 @@ impl<'a> Cx<'_, 'a> {
         value: Node<'a>,
         is_count: bool,
     ) -> Option<bool> {
-        let (mut names, mut bindings) = (Vec::new(), Vec::new());
+        let (mut names, mut bindings, mut values) = (Vec::new(), Vec::new(), Vec::new());
         value.walk(&mut |node| {
             match node.kind() {
                 PATH if !node.has(PATH) => {
                     names.extend(node.first_child().and_then(|it| it.elements().next()))
                 }
+                PATH_EXPR if node.bare_name().is_some() => values.push(node.span()),
                 LIFETIME => names.push(node),
                 IDENT_PAT => bindings.extend(node.name()),
                 _ => {}
@@ -147,6 +148,8 @@ impl<'a> Cx<'_, 'a> {
                     .is_none()
             {
                 self.error(span, "E0435", "attempt to use a non-constant value in a constant");
+            } else if values.contains(&span) && self.const_param(text).is_none() {
+                // A type parameter of this name is in another namespace.
             } else if self.param_named(text).is_some() {
                 is_generic = true;
                 if !allows_generics {

@@ -1,0 +1,8 @@
+// A goal may be `no` though it holds for some value of its unknown: a where-clause picks another.
+pub trait Source<U> { type Item; }
+impl Source<u16> for () { type Item = u8; }
+pub fn f<T>() where (): Source<T, Item = T> {}
+
+//@ in: f
+//? <() as Source<_>>::Item: Sync => no
+//? <() as Source<u16>>::Item: Sync => yes

@@ -1,0 +1,6 @@
+// `'b` would have to outlive the lifetime of the unknown, which is chosen outside its binder.
+pub trait Pick<U> { type Out; }
+impl<T> Pick<T> for () { type Out = T; }
+
+//? for<'b> fn(fn(&'b u8) -> &'b u8) <: for<'b> fn(fn(_) -> &'b u8) => no
+//? for<'b> fn(fn(&'b u8) -> &'b u8) <: for<'b> fn(<() as Pick<fn(_) -> &'b u8>>::Out) => no
