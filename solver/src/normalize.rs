@@ -36,12 +36,30 @@ impl Solver<'_> {
 
 impl Infer<'_> {
     /// What a host calls on each value that it has instantiated: [`Infer::normalize_deep`] under
-    /// the eager strategy, and nothing under the lazy one.
+    /// the eager strategy, and almost always nothing under the lazy one.
     pub fn normalize<T: Foldable>(&mut self, cause: Cause, value: T) -> (T, Vec<Obligation>) {
-        match self.solver.options.strategy {
-            Strategy::Lazy => (value, Vec::new()),
-            Strategy::Eager => self.normalize_deep(cause, value),
-        }
+        let mut is_needed = self.solver.options.strategy == Strategy::Eager;
+        let value = value.map_terms(&mut |term| {
+            is_needed = is_needed || self.cannot_wait(term);
+            term
+        });
+        if is_needed { self.normalize_deep(cause, value) } else { (value, Vec::new()) }
+    }
+
+    /// No variable can stand in for an alias that mentions bound variables. So if relating found an
+    /// inference variable to occur in one, it could not leave that for later.
+    #[inline]
+    fn cannot_wait(&self, term: Term) -> bool {
+        let program = self.program;
+        let is_stuck = |alias, head: Head| {
+            head.is_untried()
+                && program.has_escaping_vars(alias)
+                && program.has(alias, Flags::TY_INFER)
+        };
+        term.may_have(Flags::UNTRIED)
+            && program.has(term, Flags::BOUND)
+            && !program.head(term).is_predicate()
+            && program.find(term, Flags::UNTRIED, is_stuck).is_some()
     }
 
     /// Normalizes every untried alias. One that is ambiguous or fails becomes a variable and an
@@ -228,7 +246,7 @@ impl Infer<'_> {
     }
 
     /// Normalizes with placeholders for the bound variables, and puts those back. No variable can
-    /// stand in for such an alias, so an ambiguous one stays until its binder is opened.
+    /// stand in for such an alias, so one whose value is not known stays until its binder is opened.
     fn normalize_alias_under_binder(&mut self, alias: Term) -> Term {
         let (program, universe) = (self.program, self.new_universe());
         let mut bound = smallvec::SmallVec::<[(BinderDepth, BoundVar); 4]>::new();
@@ -242,8 +260,13 @@ impl Infer<'_> {
         let attempt = self.commit_if_ok(|infer| {
             let start = infer.nested.len();
             let value = infer.normalize_alias(opened, Reach::Deep);
-            match infer.solve_nested(start) {
-                Ok(Certainty::Yes) => Ok(infer.resolve(value)),
+            let (outcome, value) = (infer.solve_nested(start), infer.resolve(value));
+            let is_own_var =
+                |var, head| matches!(head, Head::Infer(..)) && infer.universe_of(var) >= universe;
+            let is_known = || program.find(value, Flags::INFER, is_own_var).is_none();
+            match outcome {
+                Ok(Certainty::Yes) => Ok(value),
+                Ok(Certainty::AMBIGUOUS) if is_known() => Ok(value),
                 outcome => Err(outcome),
             }
         });

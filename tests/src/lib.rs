@@ -6,6 +6,10 @@ mod case;
 mod observe;
 mod oracle;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;
+
 pub use case::Case;
 pub use observe::verify;
 pub use oracle::{Errors, SOLVERS, compile, confirm};

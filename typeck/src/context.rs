@@ -129,4 +129,12 @@ impl<'a> Cx<'a> {
         let implied = self.solver.implied_bounds(env, &self.assumed_well_formed(def));
         OutlivesEnv::new(self.solver, env, implied)
     }
+
+    /// The opaque type that the body of a trait's method defines, if `alias` is one of its `impl Trait`s.
+    pub fn default_opaque(self, method: DefId, alias: Term) -> Option<Term> {
+        let Head::Alias(_, id, _) = self.program.head(alias) else { return None };
+        let default =
+            self.program[id].value.filter(|_| self.hir.item(method).opaques.contains(&id))?;
+        Some(self.program.instantiate(default, self.program.args(alias)))
+    }
 }

@@ -25,7 +25,9 @@ pub fn map_in_order<T: Sync, R: Send>(jobs: &[T], work: impl Fn(&T) -> R + Sync)
     let (start, mut results) = (Instant::now(), Vec::with_capacity(jobs.len()));
     while let rest @ [next, ..] = &jobs[results.len()..] {
         match (may_spread && start.elapsed() > PATIENCE).then(|| POOL.as_ref()).flatten() {
-            Some(pool) => pool.install(|| results.par_extend(rest.par_iter().with_max_len(16).map(&work))),
+            Some(pool) => {
+                pool.install(|| results.par_extend(rest.par_iter().with_max_len(16).map(&work)))
+            }
             None => results.push(work(next)),
         }
     }

@@ -38,7 +38,9 @@ pub(crate) fn check(model: &Model, seed: u64, tally: &mut Tally) -> Checked {
                 || rules::meets_limit(solver, goal) || rules::meets_limit(&solvers[1], goals.1);
             let head = solver.program().head(solver.program().skip_binder(goal.predicate));
             let excuse = match head {
-                ir::Head::Subtype if variances_differ => Some("a projection makes a struct invariant"),
+                ir::Head::Subtype if variances_differ => {
+                    Some("a projection makes a struct invariant")
+                }
                 _ => excuse([reply, &plain], meets_limit),
             };
             excuse.iter().for_each(|it| tally.count("excused", it));

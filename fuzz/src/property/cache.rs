@@ -41,7 +41,7 @@ pub(crate) fn check(model: &Model, seed: u64, tally: &mut Tally) -> Checked {
         // What an ambiguous goal has inferred so far may be more or less.
         replies.iter().all(|it| it.word() == "ambiguous")
             || excuse(replies, || [&general, &shared].iter().any(|it| rules::meets_limit(it, goal)))
-            .is_some()
+                .is_some()
     })?;
     if is_costly {
         goals.iter().for_each(|_| tally.count("also", "cold and threaded"));

@@ -41,7 +41,7 @@ pub(super) fn proof(solver: &Solver<'_>, goal: Goal) -> Vec<GoalNode> {
     let (program, mut goals) = (solver.program(), vec![predicate]);
     goals.push(program.mk_well_formed(predicate));
     // A tree starts where its goal has been normalized.
-    program.walk(predicate, |term, node| {
+    program.walk(query.infer.open_placeholders(predicate), |term, node| {
         if node.head.is_untried() && node.escaping == 0 {
             goals.push(program.mk_projection(term, query.infer.new_var(node.head.sort())));
         }

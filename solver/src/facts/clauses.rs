@@ -33,11 +33,19 @@ impl Facts<'_> {
         let params = program.params(id).enumerate().take(64).skip(has_self.into());
         let relaxed = params
             .filter(|(_, param)| matches!(param.kind, ParamKind::Ty { maybe_unsized: true, .. }));
+        let fn_ptr_bound = match (&decl.kind, program.lang_trait(Lang::FnPtr)) {
+            (DeclKind::Impl(imp), Some(id)) => Some(program.mk_trait(id, &[imp.self_ty.term()])),
+            _ => None,
+        };
         Signature {
             sorts: program.params(id).map(|param| param.kind.sort()).collect(),
             maybe_unsized: relaxed.map(|(index, _)| 1 << index).sum(),
             clauses: clauses.map(|clause| (clause, self.sized_param(clause.predicate))).collect(),
             parent: decl.parent,
+            is_for_fn_ptrs: decl
+                .clauses
+                .iter()
+                .any(|clause| Some(clause.predicate) == fn_ptr_bound),
         }
     }
 

@@ -28,6 +28,8 @@ pub(crate) struct Signature {
     /// Its own clauses, each with the parameter that it requires to be `Sized`, if that is what it says.
     pub clauses: Vec<(Clause, Option<ParamIndex>)>,
     pub parent: Option<DefId>,
+    /// Whether this is an `impl<F: FnPtr> Trait for F`, which is how std writes "all function pointers".
+    pub is_for_fn_ptrs: bool,
 }
 
 impl FactTables {

@@ -167,7 +167,9 @@ impl Relation<'_, '_> {
             return mismatch(a, b);
         };
         match (left, right, variance) {
-            (VarKind::Ty, VarKind::Ty, Covariant | Contravariant) => self.emit_subtype(a, variance, b),
+            (VarKind::Ty, VarKind::Ty, Covariant | Contravariant) => {
+                self.emit_subtype(a, variance, b)
+            }
             _ if left == right => self.infer.table.union(x, y),
             (VarKind::Ty, ..) => self.infer.table.bind(x, b),
             (_, VarKind::Ty, _) => self.infer.table.bind(y, a),

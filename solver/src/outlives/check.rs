@@ -28,7 +28,12 @@ impl Infer<'_> {
     pub fn check_regions(&mut self, env: &OutlivesEnv<'_>) -> Vec<RegionError> {
         let mut constraints = self.take_region_constraints();
         constraints.iter_mut().for_each(|it| it.longer = self.resolve(it.longer));
-        let mut pass = RegionPass { infer: self, env, values: FxHashMap::default(), floors: FxHashMap::default() };
+        let mut pass = RegionPass {
+            infer: self,
+            env,
+            values: FxHashMap::default(),
+            floors: FxHashMap::default(),
+        };
         pass.expand(&constraints);
         let mut errors = IndexSet::<_, FxBuildHasher>::default();
         for RegionConstraint { longer, shorter, cause } in constraints {
@@ -140,7 +145,8 @@ impl RegionPass<'_, '_> {
 
     /// A region that `longer` has to outlive for the constraint, and does not.
     fn unmet(&self, longer: Term, shorter: Region) -> Option<Region> {
-        let is_hidden = self.floors.get(&shorter).is_some_and(|&it| self.infer.universe_of(longer) > it);
+        let is_hidden =
+            self.floors.get(&shorter).is_some_and(|&it| self.infer.universe_of(longer) > it);
         if is_hidden
             && matches!(self.infer.program.head(longer), Head::Placeholder(Sort::Region, ..))
         {

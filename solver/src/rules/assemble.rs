@@ -27,8 +27,22 @@ impl<'s> Infer<'s> {
             }
             decl => decl.polarity == Polarity::Positive || self.in_coherence(),
         };
-        impls.iter().filter(|id| implements(id)).for_each(|&id| sources.push(Source::Impl(id)));
+        let may_apply = |id: &&ImplId| implements(id) && !self.needs_fn_ptr(**id, goal.args[0]);
+        impls.iter().filter(may_apply).for_each(|&id| sources.push(Source::Impl(id)));
         sources
+    }
+
+    /// Whether an impl is for function pointers and the type is plainly none. It would only fail,
+    /// and hide from an explanation the impl that was meant.
+    #[inline]
+    fn needs_fn_ptr(&self, id: ImplId, self_ty: Term) -> bool {
+        self.solver.facts.signature(id.0).is_for_fn_ptrs
+            && self.program.head(self_ty).index_key().is_some_and(|head| {
+                !matches!(
+                    head,
+                    Head::FnPtr(_) | Head::Param(..) | Head::Placeholder(..) | Head::Alias(..)
+                )
+            })
     }
 
     /// Matches a source against a goal, and emits what the match depends on.

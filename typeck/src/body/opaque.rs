@@ -19,14 +19,10 @@ impl Inference<'_> {
     /// Replaces each opaque type that this body defines with the variable for its hidden type.
     pub fn reveal<T: Foldable>(&mut self, span: Span, value: T) -> T {
         let (program, defined) = (self.program, defined_by(self.cx.hir, self.body.owner));
-        let written = &self.cx.hir.item(self.body.owner).opaques;
         program.replace(value, Flags::ALIAS, |term, head| {
             let Head::Alias(_, id, _) = head else { return None };
-            // A trait's default body defines the default value of its `impl Trait`.
-            if let Some(default) = program[id].value
-                && written.contains(&id)
-            {
-                return Some(self.reveal(span, program.instantiate(default, program.args(term))));
+            if let Some(default) = self.cx.default_opaque(self.body.owner, term) {
+                return Some(self.reveal(span, default));
             }
             let is_own = defined.clone().any(|own| own == id) && !program.has_escaping_vars(term);
             is_own.then(|| self.hidden_var(span, term.as_ty()).term())

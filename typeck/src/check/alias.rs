@@ -4,8 +4,8 @@ use lazuli::{AliasId, AliasKind, ClauseRole, DefId, Flags, Head, Mutability, Ter
 use lazuli_hir::{Attrs, Diagnostic, ItemKind};
 use rustc_hash::FxHashSet;
 
-use super::params;
 use super::prover::Prover;
+use super::{clauses, params};
 use crate::context::Cx;
 use crate::report::words::Words;
 
@@ -22,6 +22,9 @@ pub(super) fn check(prover: &mut Prover<'_>, id: AliasId, out: &mut Vec<Diagnost
         return;
     }
     check_declared_bounds(prover, id);
+    if is_in_trait && !alias.bounds.is_empty() {
+        clauses::check_bindings_agree(prover, cx.span(id));
+    }
     let Some(value) = alias.value else { return };
     prover.well_formed(value, span);
     if is_in_trait {
@@ -57,6 +60,21 @@ pub(super) fn require_bounds(prover: &mut Prover<'_>, id: AliasId, args: &[Term]
             prover
                 .require_as(goal, span, move |error| words.required_by_clause(error, id.0, bound));
         }
+    }
+}
+
+/// An impl's where-clause that gives its own associated type a value is a rival to the impl's,
+/// so the type's bounds could be about either.
+pub(super) fn require_no_rival_value(prover: &mut Prover<'_>, id: AliasId, args: &[Term]) {
+    let (cx, program, def) = (prover.cx, prover.cx.program, prover.def);
+    let assumed = cx.solver.env_clauses(prover.infer.env()).iter();
+    let mut bindings = assumed.filter(|&&it| program.head(it) == Head::Projection);
+    let alias = program.mk_alias(id, args).term();
+    if let Some(value) = program[AliasId(def)].value.filter(|_| !program[id].bounds.is_empty())
+        && bindings.any(|&it| program.args(it)[0] == alias)
+    {
+        let agrees = program.mk_projection(alias, value);
+        prover.require_as(agrees, cx.hir.written(def).ty, |error| error.code("E0284"));
     }
 }
 

@@ -35,6 +35,16 @@ pub(super) fn check(prover: &mut Prover<'_>, out: &mut Vec<Diagnostic>) {
     }
 }
 
+/// The item's clauses are assumed, but two that give one alias different values are rivals.
+pub(super) fn check_bindings_agree(prover: &mut Prover<'_>, span: Span) {
+    let program = prover.cx.program;
+    for clause in &program.decl(prover.def).clauses {
+        if program.head(program.skip_binder(clause.predicate)) == Head::Projection {
+            prover.require(clause.predicate, span, None);
+        }
+    }
+}
+
 fn check_const_param(prover: &mut Prover<'_>, span: Span, ty: Ty, out: &mut Vec<Diagnostic>) {
     let cx = prover.cx;
     if cx.has_feature("adt_const_params") || cx.has_feature("unsized_const_params") {

@@ -46,6 +46,9 @@ impl Constraints<'_> {
     fn reveal(&mut self, term: Term, hidden_types: &[(AliasId, Ty)], span: Span) -> Term {
         let program = self.program;
         program.replace(term, Flags::ALIAS, |opaque, head| {
+            if let Some(default) = self.types.cx.default_opaque(self.types.owner, opaque) {
+                return Some(self.reveal(default, hidden_types, span));
+            }
             let &(id, general) = hidden_types.iter().find(|it| head.def() == Some(it.0.0))?;
             if program.has_escaping_vars(opaque) {
                 return None;

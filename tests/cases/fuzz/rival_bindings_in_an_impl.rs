@@ -1,0 +1,8 @@
+pub trait Source { type Item; }
+pub trait Bytes: Source<Item = u8> {}
+pub trait Tag {}
+
+pub fn unused<T>() where T: Source<Item = u8>, T: Source<Item = u16> {}
+impl<T> Tag for (T,) where T: Source<Item = u8>, T: Source<Item = u16> {} //~ E0284
+impl<T> Tag for [T] where T: Source<Item = u8>, T: Source<Item = u8> {}
+impl<T: Bytes> Source for T { type Item = u16; } //~ E0284
