@@ -55,7 +55,7 @@ pub(crate) fn check(model: &Model, seed: u64, tally: &mut Tally) -> Checked {
 }
 
 /// The program without the projections of `Id` and `Pick`, and with each clause only once.
-fn plainly_spelt(model: &Model) -> Model {
+pub(crate) fn plainly_spelt(model: &Model) -> Model {
     let mut plain = model.clone();
     plain.rewrite(&mut |term| {
         if let Con::Assoc(TraitIx::ID | TraitIx::PICK) = term.con

@@ -14,6 +14,7 @@ use itertools::Itertools;
 use crate::dice::Dice;
 use crate::finding::Finding;
 use crate::model::Model;
+use crate::property::ambiguity::plainly_spelt;
 use crate::property::{Fault, catch, rules};
 use crate::shrink::shrink;
 use crate::tally::Tally;
@@ -148,8 +149,24 @@ impl Rustc {
             }
             last = Some(theirs);
         }
-        let case = source.annotated(last.unwrap_or_default().marks(part));
+        let theirs = last.unwrap_or_default();
+        if eager.verdict(part) == Verdict::Accepted && self.is_false_ambiguity(sample, &theirs)? {
+            tally.count("excused", "rustc takes two spellings of a bound for rivals");
+            return Ok(None);
+        }
+        let case = source.annotated(theirs.marks(part));
         Ok(Some(Dispute { fault: Fault { claim: own, detail }, case }))
+    }
+
+    /// Whether rustc's errors are ambiguities that go away once each bound is spelt in one way.
+    fn is_false_ambiguity(&self, sample: &Sample, theirs: &Judgment) -> Result<bool> {
+        let part = Part::Goal(0);
+        if !theirs.marks(part).all(|it| matches!(&*it.word, "E0283" | "E0284")) {
+            return Ok(false);
+        }
+        let plain = Source::new(&[Sample { model: plainly_spelt(&sample.model), ..*sample }]);
+        let judgments = plain.rustc(self.oracles[0])?;
+        Ok(judgments.is_some_and(|it| it[0].verdict(part) == Verdict::Accepted))
     }
 
     fn shrunk(&self, sample: Sample) -> Result<Option<Finding>> {

@@ -4,8 +4,8 @@ use lazuli::{AliasId, AliasKind, ClauseRole, DefId, Flags, Head, Mutability, Ter
 use lazuli_hir::{Attrs, Diagnostic, ItemKind};
 use rustc_hash::FxHashSet;
 
+use super::params;
 use super::prover::Prover;
-use super::{clauses, params};
 use crate::context::Cx;
 use crate::report::words::Words;
 
@@ -22,8 +22,8 @@ pub(super) fn check(prover: &mut Prover<'_>, id: AliasId, out: &mut Vec<Diagnost
         return;
     }
     check_declared_bounds(prover, id);
-    if is_in_trait && !alias.bounds.is_empty() {
-        clauses::check_bindings_agree(prover, cx.span(id));
+    for clause in cx.program.decl(id).clauses.iter().filter(|_| is_in_trait) {
+        prover.forbid_ambiguity(clause.predicate, cx.span(id));
     }
     let Some(value) = alias.value else { return };
     prover.well_formed(value, span);
@@ -63,19 +63,27 @@ pub(super) fn require_bounds(prover: &mut Prover<'_>, id: AliasId, args: &[Term]
     }
 }
 
-/// An impl's where-clause that gives its own associated type a value is a rival to the impl's,
-/// so the type's bounds could be about either.
-pub(super) fn require_no_rival_value(prover: &mut Prover<'_>, id: AliasId, args: &[Term]) {
-    let (cx, program, def) = (prover.cx, prover.cx.program, prover.def);
-    let assumed = cx.solver.env_clauses(prover.infer.env()).iter();
-    let mut bindings = assumed.filter(|&&it| program.head(it) == Head::Projection);
-    let alias = program.mk_alias(id, args).term();
-    if let Some(value) = program[AliasId(def)].value.filter(|_| !program[id].bounds.is_empty())
-        && bindings.any(|&it| program.args(it)[0] == alias)
-    {
-        let agrees = program.mk_projection(alias, value);
-        prover.require_as(agrees, cx.hir.written(def).ty, |error| error.code("E0284"));
-    }
+/// Where an impl assumes its own trait, its associated type must still have the one value that the
+/// impl gives it: a clause may give a rival, or make the value contain itself.
+pub(super) fn check_value_is_unique(
+    cx: Cx<'_>,
+    def: AliasId,
+    (id, args): (AliasId, &[Term]),
+) -> Vec<Diagnostic> {
+    let (program, assumed) = (cx.program, cx.solver.env_clauses(cx.solver.env_of(def)));
+    let assumed = assumed.iter().map(|clause| clause.as_predicate());
+    let is_own = |clause| {
+        program.trait_id(clause).map(|it| it.0) == program.decl(id).parent
+            && program.self_ty(clause) == Some(args[0].as_ty())
+    };
+    let Some(value) = program[def].value.filter(|_| assumed.clone().any(is_own)) else {
+        return Vec::new();
+    };
+    let binding = program.mk_projection(program.mk_alias(id, args).term(), value);
+    let env = cx.solver.env(assumed.map(|it| program.unnormalize(it)).chain([binding]));
+    let mut prover = Prover::assuming(cx, def.0, env, Vec::new());
+    prover.forbid_ambiguity(binding, cx.hir.written(def).ty);
+    prover.finish()
 }
 
 /// Puts the value of `item` in for an associated type, whatever that type's own arguments are.

@@ -35,16 +35,6 @@ pub(super) fn check(prover: &mut Prover<'_>, out: &mut Vec<Diagnostic>) {
     }
 }
 
-/// The item's clauses are assumed, but two that give one alias different values are rivals.
-pub(super) fn check_bindings_agree(prover: &mut Prover<'_>, span: Span) {
-    let program = prover.cx.program;
-    for clause in &program.decl(prover.def).clauses {
-        if program.head(program.skip_binder(clause.predicate)) == Head::Projection {
-            prover.require(clause.predicate, span, None);
-        }
-    }
-}
-
 fn check_const_param(prover: &mut Prover<'_>, span: Span, ty: Ty, out: &mut Vec<Diagnostic>) {
     let cx = prover.cx;
     if cx.has_feature("adt_const_params") || cx.has_feature("unsized_const_params") {
@@ -114,23 +104,31 @@ fn check_global_bounds(cx: Cx<'_>, def: DefId, out: &mut Vec<Diagnostic>) {
             && cx.program.head(clause) != Head::WellFormed
     };
 
-    let (clauses, quantified) =
-        (cx.program.decl(def).clauses.iter(), &cx.hir.written(def).quantified);
-    let mut global = clauses
-        .filter(|clause| {
-            clause.role != ClauseRole::Implicit
-                && is_global(clause.predicate)
-                && !quantified.contains(&clause.span)
-        })
-        .peekable();
+    let (clauses, quantified) = (&cx.program.decl(def).clauses, &cx.hir.written(def).quantified);
+    // A supertrait drops a trait's other arguments, but never its self type.
+    let may_imply = |clause: &&Clause| {
+        let subject = cx.program.self_ty(clause.predicate);
+        clause.role != ClauseRole::Implicit
+            && subject.is_none_or(|ty| !cx.program.has(ty, Flags::PARAM))
+            && !quantified.contains(&clause.span)
+    };
+    let implied = |clause: &Clause| {
+        let all = match is_global(clause.predicate) {
+            true => vec![clause.predicate],
+            false => lazuli::elaborate(cx.program, [clause.predicate]),
+        };
+        let span = clause.span;
+        all.into_iter().filter(|&it| is_global(it)).map(move |it| (it, span))
+    };
+    let mut global = clauses.iter().filter(may_imply).flat_map(implied).peekable();
     if global.peek().is_none() {
         return;
     }
     let mut prover = Prover::assuming(cx, def, Env::EMPTY, Vec::new());
-    for clause in global {
+    for (predicate, span) in global {
         let note =
             "a bound that mentions no parameter must hold, unless `trivial_bounds` is enabled";
-        prover.require_because(Some(clause.predicate), clause.span, note);
+        prover.require_because(Some(predicate), span, note);
     }
     out.extend(prover.finish());
 }

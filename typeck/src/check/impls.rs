@@ -8,7 +8,7 @@ use lazuli::{
 use lazuli_hir::{Attrs, Diagnostic};
 
 use super::prover::Prover;
-use super::{always_applicable, clauses, specialization};
+use super::{always_applicable, specialization};
 use crate::context::Cx;
 
 /// No item is missing, and none overrides what it may not.
@@ -61,7 +61,11 @@ pub(super) fn check_header(prover: &mut Prover<'_>, id: ImplId) {
         None => _ = prover.well_formed(header.self_ty, cx.hir.written(id).ty),
         Some(trait_ref) if header.polarity == Polarity::Positive => {
             check_trait_ref(prover, id, trait_ref);
-            clauses::check_bindings_agree(prover, cx.hir.written(id).ty);
+            // With its clauses assumed, the impl may meet a rival that coherence has ruled out.
+            let span = cx.hir.written(id).ty;
+            if !cx.program.decl(id).clauses.is_empty() {
+                prover.forbid_ambiguity(trait_ref.into(), span);
+            }
         }
         Some(_) => {}
     }

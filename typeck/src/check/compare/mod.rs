@@ -156,6 +156,9 @@ fn check_type(pair: Pair<'_>, out: &mut Vec<Diagnostic>) {
         prover.require(cx.program.instantiate(clause.predicate, &args), span, Some(id));
     }
     alias::require_bounds(&mut prover, AliasId(pair.trait_item), &args);
-    alias::require_no_rival_value(&mut prover, AliasId(pair.trait_item), &args);
     out.extend(prover.finish());
+    if out.is_empty() {
+        let trait_item = (AliasId(pair.trait_item), &args[..]);
+        out.extend(alias::check_value_is_unique(cx, AliasId(pair.impl_item), trait_item));
+    }
 }

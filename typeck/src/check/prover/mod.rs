@@ -6,8 +6,8 @@ mod failures;
 mod regions;
 
 use lazuli::{
-    Cause, ClauseId, DefId, Env, Flags, Fulfillment, Infer, Interned, Lang, OutlivesEnv, Predicate,
-    Span, Term, Ty, Unsolved,
+    Answer, Cause, ClauseId, DefId, Env, Flags, Fulfillment, Infer, Interned, Lang, OutlivesEnv,
+    Predicate, Span, Term, Ty, Unsolved,
 };
 use lazuli_hir::Diagnostic;
 
@@ -99,6 +99,13 @@ impl<'a> Prover<'a> {
         if let Some(bound) = bound {
             let cause = self.cause(span, Demand::Holds(bound, note));
             self.register(cause, bound);
+        }
+    }
+
+    /// Reports a goal that the item's clauses should prove, if it has rival proofs or an endless one.
+    pub fn forbid_ambiguity(&mut self, predicate: Predicate, span: Span) {
+        if let Answer::Maybe(_) = self.infer.probe(|infer| infer.evaluate(predicate)) {
+            self.require(predicate, span, None);
         }
     }
 
