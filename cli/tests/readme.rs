@@ -13,6 +13,10 @@ fn each_command_prints_what_follows_it() {
         let mut command = Command::new(env!("CARGO_BIN_EXE_lazuli"));
         let output =
             command.args(shlex::split(line).unwrap()).env("NO_COLOR", "1").output().unwrap();
-        assert_eq!(String::from_utf8(output.stdout).unwrap().trim(), expected.trim(), "{line}");
+        let (printed, expected) = (String::from_utf8(output.stdout).unwrap(), expected.trim());
+        match expected.strip_suffix("...") {
+            Some(start) => assert!(printed.starts_with(start), "{line}: {printed}"),
+            None => assert_eq!(printed.trim(), expected, "{line}"),
+        }
     }
 }

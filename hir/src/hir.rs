@@ -1,8 +1,9 @@
 //! The one value that the checks take.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use lazuli_ir::{ClosureId, DefId, DefTable, Head, ImplId, Program, TraitId, Ty};
+use lazuli_ir::{ClosureId, DefId, DefTable, Head, ImplId, Name, Program, TraitId, Ty};
+use rustc_hash::FxHashMap;
 
 use crate::body::Body;
 use crate::item::{Item, ItemKind, Visibility, Written};
@@ -33,13 +34,15 @@ pub struct Facts {
     pub written: DefTable<Written>,
     /// The bodies that were lowered.
     pub bodies: DefTable<Body>,
+    /// The local types and traits, by name.
+    bearers: OnceLock<FxHashMap<Name, Vec<DefId>>>,
 }
 
 impl Facts {
     /// No facts but those of `library`.
     pub fn new(library: Arc<dyn Library>) -> Facts {
         let (items, written, bodies) = Default::default();
-        Facts { library, externs: Vec::new(), items, written, bodies }
+        Facts { library, externs: Vec::new(), items, written, bodies, bearers: OnceLock::new() }
     }
 
     /// The facts about an item of any crate. `None` for a closure or a goal's scope.
@@ -157,5 +160,35 @@ impl Hir {
         let mut names: Vec<_> = names.filter(|name| !name.is_empty()).collect();
         names.reverse();
         names.join("::")
+    }
+
+    /// The shortest end of an item's path that tells it from `others`, and from the local types and
+    /// traits of its name if it is one.
+    pub fn short_path(&self, def: DefId, others: &[DefId]) -> String {
+        let bearers = self.facts.bearers.get_or_init(|| {
+            let mut bearers = FxHashMap::<Name, Vec<DefId>>::default();
+            for &def in &self.local.items {
+                let Item { kind, name, .. } = self.item(def);
+                if let ItemKind::Struct | ItemKind::Enum | ItemKind::Union | ItemKind::Trait = kind
+                {
+                    bearers.entry(name.clone()).or_default().push(def);
+                }
+            }
+            bearers
+        });
+        let local = bearers.get(&self.program.decl(def).name).filter(|it| it.contains(&def));
+        let rivals = others.iter().chain(local.into_iter().flatten()).filter(|&&it| it != def);
+        let path = self.def_path(def);
+        let shared = |&rival: &DefId| {
+            let other = self.def_path(rival);
+            path.rsplit("::").zip(other.rsplit("::")).take_while(|(a, b)| a == b).count()
+        };
+        match rivals.map(shared).max() {
+            None => self.program.decl(def).name.to_string(),
+            Some(shared) => {
+                let start = path.rmatch_indices("::").nth(shared).map_or(0, |(at, _)| at + 2);
+                path[start..].to_owned()
+            }
+        }
     }
 }

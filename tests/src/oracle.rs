@@ -99,7 +99,8 @@ pub fn compile(options: &Options, text: &str, solver: &[&str]) -> Result<Option<
     let log = std::fs::read_to_string(log)?;
     let records: Vec<Value> =
         log.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
-    let has_run = log.is_empty() || !records.is_empty();
+    let has_given_up = log.contains("reached the recursion limit finding the struct tail");
+    let has_run = log.is_empty() || !records.is_empty() && !has_given_up;
     Ok(has_run.then(|| records.iter().filter_map(error).collect()))
 }
 

@@ -50,7 +50,7 @@ impl<'a> Cx<'a> {
         both.map(|term| self.print(scope, term, &both, |show| show.to_string()))
     }
 
-    /// Prints each item by its name, or by its path if another item in `among` has that name.
+    /// Prints each item by as much of its path as tells it from the others in `among` and in the crate.
     fn print(
         self,
         scope: Option<DefId>,
@@ -58,20 +58,19 @@ impl<'a> Cx<'a> {
         among: &[Term],
         finish: fn(Show<'_>) -> String,
     ) -> String {
-        let mut bearers = FxHashMap::default();
+        let mut bearers = FxHashMap::<_, Vec<_>>::default();
         for &root in among {
             self.program.walk(root, |_, node| {
                 if let Head::Adt(_) | Head::Trait(_) = node.head
                     && let Some(def) = node.head.def()
                 {
-                    let bearer = bearers.entry(self.name(def)).or_insert(Some(def));
-                    *bearer = bearer.filter(|&other| other == def);
+                    bearers.entry(self.name(def)).or_default().push(def);
                 }
                 true
             });
         }
         let path = |def| match bearers.get(self.name(def)) {
-            Some(None) => self.hir.def_path(def),
+            Some(others) if others.contains(&def) => self.hir.short_path(def, others),
             _ => self.name(def).to_owned(),
         };
         finish(self.program.show(term).in_scope(scope).with_paths(&path).limit(self.type_limit))

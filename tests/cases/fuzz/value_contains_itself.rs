@@ -1,2 +1,5 @@
 pub trait Nest { type Out; }
 impl<T> Nest for T where T: Nest { type Out = Vec<<T as Nest>::Out>; } //~ E0275
+
+pub trait Echo { type Out; }
+impl<T> Echo for T where T: Echo { type Out = <T as Echo>::Out; }

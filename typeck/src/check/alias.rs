@@ -76,10 +76,12 @@ pub(super) fn check_value_is_unique(
         program.trait_id(clause).map(|it| it.0) == program.decl(id).parent
             && program.self_ty(clause) == Some(args[0].as_ty())
     };
-    let Some(value) = program[def].value.filter(|_| assumed.clone().any(is_own)) else {
+    if !assumed.clone().any(is_own) {
         return Vec::new();
-    };
-    let binding = program.mk_projection(program.mk_alias(id, args).term(), value);
+    }
+    let alias = program.mk_alias(id, args).term();
+    let Some(value) = program[def].value.filter(|&it| it != alias) else { return Vec::new() };
+    let binding = program.mk_projection(alias, value);
     let env = cx.solver.env(assumed.map(|it| program.unnormalize(it)).chain([binding]));
     let mut prover = Prover::assuming(cx, def.0, env, Vec::new());
     prover.forbid_ambiguity(binding, cx.hir.written(def).ty);
