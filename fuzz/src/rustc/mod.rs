@@ -13,7 +13,7 @@ use itertools::Itertools;
 
 use crate::dice::Dice;
 use crate::finding::Finding;
-use crate::model::Model;
+use crate::model::{Con, Model};
 use crate::property::ambiguity::plainly_spelt;
 use crate::property::{Fault, catch, rules};
 use crate::shrink::shrink;
@@ -150,9 +150,15 @@ impl Rustc {
             last = Some(theirs);
         }
         let theirs = last.unwrap_or_default();
-        if eager.verdict(part) == Verdict::Accepted && self.is_false_ambiguity(sample, &theirs)? {
-            tally.count("excused", "rustc takes two spellings of a bound for rivals");
-            return Ok(None);
+        if eager.verdict(part) == Verdict::Accepted {
+            if self.is_false_ambiguity(sample, &theirs)? {
+                tally.count("excused", "rustc takes two spellings of a bound for rivals");
+                return Ok(None);
+            }
+            if theirs.marks(part).all(|it| it.word == "E0275") && bounds_own_alias(&sample.model) {
+                tally.count("excused", "rustc overflows on a clause that consults itself");
+                return Ok(None);
+            }
         }
         let case = source.annotated(theirs.marks(part));
         Ok(Some(Dispute { fault: Fault { claim: own, detail }, case }))
@@ -180,6 +186,18 @@ impl Rustc {
         });
         Ok(Some(Finding::new(&best.fault, &best.case)))
     }
+}
+
+/// Whether some where-clause asks a projection for that projection's own trait: `T::Item: Iterator`.
+fn bounds_own_alias(model: &Model) -> bool {
+    let functions = model.functions.iter().map(|it| &it.generics);
+    let generics = functions.chain(model.impls.iter().map(|it| &it.generics));
+    generics.flat_map(|it| &it.clauses).any(|clause| match clause.con {
+        Con::Implements(id) | Con::Binds(id) => {
+            clause.args[0].mentions(&|con| con == Con::Assoc(id))
+        }
+        _ => false,
+    })
 }
 
 /// lazuli's judgments of a sample, or its panic.

@@ -97,8 +97,10 @@ impl<'s> Infer<'s> {
         let conditions = self.solve_nested(start)?;
         let Some(value) = value.filter(|_| !conditions.is_limit()) else {
             // Endless conditions cannot change a fixed value, which may still tell two impls apart.
-            let open = Flags::INFER | Flags::PLACEHOLDER | Flags::ALIAS;
-            let fixed = value.filter(|&it| self.in_coherence() && !self.program.has(it, open));
+            let (program, open) = (self.program, Flags::INFER | Flags::PLACEHOLDER);
+            let closed = value.filter(|&it| self.in_coherence() && !program.has(it, open));
+            let fixed = closed.and_then(|it| self.probe(|infer| infer.normalize_fully(it)).ok());
+            let fixed = fixed.filter(|&it| !program.has(it, open | Flags::ALIAS));
             let response = self.respond(certainty.max(conditions), None, &[])?;
             return Ok(Response { result: fixed, ..response });
         };
