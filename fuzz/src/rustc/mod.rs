@@ -4,6 +4,7 @@
 //! by each of rustc's solvers, and is a finding only if none of them agrees.
 
 mod judge;
+mod known;
 mod sample;
 
 use std::slice;
@@ -13,8 +14,7 @@ use itertools::Itertools;
 
 use crate::dice::Dice;
 use crate::finding::Finding;
-use crate::model::{Con, Model};
-use crate::property::ambiguity::plainly_spelt;
+use crate::model::Model;
 use crate::property::{Fault, catch, rules};
 use crate::shrink::shrink;
 use crate::tally::Tally;
@@ -150,29 +150,14 @@ impl Rustc {
             last = Some(theirs);
         }
         let theirs = last.unwrap_or_default();
-        if eager.verdict(part) == Verdict::Accepted {
-            if self.is_false_ambiguity(sample, &theirs)? {
-                tally.count("excused", "rustc takes two spellings of a bound for rivals");
-                return Ok(None);
-            }
-            if theirs.marks(part).all(|it| it.word == "E0275") && bounds_own_alias(&sample.model) {
-                tally.count("excused", "rustc overflows on a clause that consults itself");
-                return Ok(None);
-            }
+        if eager.verdict(part) == Verdict::Accepted
+            && let Some(known) = known::difference(sample, &theirs, self.oracles[0])?
+        {
+            tally.count("excused", known);
+            return Ok(None);
         }
         let case = source.annotated(theirs.marks(part));
         Ok(Some(Dispute { fault: Fault { claim: own, detail }, case }))
-    }
-
-    /// Whether rustc's errors are ambiguities that go away once each bound is spelt in one way.
-    fn is_false_ambiguity(&self, sample: &Sample, theirs: &Judgment) -> Result<bool> {
-        let part = Part::Goal(0);
-        if !theirs.marks(part).all(|it| matches!(&*it.word, "E0283" | "E0284")) {
-            return Ok(false);
-        }
-        let plain = Source::new(&[Sample { model: plainly_spelt(&sample.model), ..*sample }]);
-        let judgments = plain.rustc(self.oracles[0])?;
-        Ok(judgments.is_some_and(|it| it[0].verdict(part) == Verdict::Accepted))
     }
 
     fn shrunk(&self, sample: Sample) -> Result<Option<Finding>> {
@@ -186,18 +171,6 @@ impl Rustc {
         });
         Ok(Some(Finding::new(&best.fault, &best.case)))
     }
-}
-
-/// Whether some where-clause asks a projection for that projection's own trait: `T::Item: Iterator`.
-fn bounds_own_alias(model: &Model) -> bool {
-    let functions = model.functions.iter().map(|it| &it.generics);
-    let generics = functions.chain(model.impls.iter().map(|it| &it.generics));
-    generics.flat_map(|it| &it.clauses).any(|clause| match clause.con {
-        Con::Implements(id) | Con::Binds(id) => {
-            clause.args[0].mentions(&|con| con == Con::Assoc(id))
-        }
-        _ => false,
-    })
 }
 
 /// lazuli's judgments of a sample, or its panic.

@@ -64,7 +64,7 @@ pub(super) fn check_header(prover: &mut Prover<'_>, id: ImplId) {
             // With its clauses assumed, the impl may meet a rival that coherence has ruled out.
             let span = cx.hir.written(id).ty;
             if !cx.program.decl(id).clauses.is_empty() {
-                prover.forbid_ambiguity(trait_ref.into(), span);
+                prover.require_assumed(trait_ref.into(), span);
             }
         }
         Some(_) => {}

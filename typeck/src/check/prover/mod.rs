@@ -6,8 +6,8 @@ mod failures;
 mod regions;
 
 use lazuli::{
-    Answer, Cause, ClauseId, DefId, Env, Flags, Fulfillment, Infer, Interned, Lang, OutlivesEnv,
-    Predicate, Span, Term, Ty, Unsolved,
+    Cause, ClauseId, DefId, Env, Flags, Fulfillment, Infer, Interned, Lang, OutlivesEnv, Predicate,
+    Span, Term, Ty, Unsolved,
 };
 use lazuli_hir::Diagnostic;
 
@@ -102,9 +102,10 @@ impl<'a> Prover<'a> {
         }
     }
 
-    /// Reports a goal that the item's clauses should prove, if it has rival proofs or an endless one.
-    pub fn forbid_ambiguity(&mut self, predicate: Predicate, span: Span) {
-        if let Answer::Maybe(_) = self.infer.probe(|infer| infer.evaluate(predicate)) {
+    /// Requires a goal that the item's clauses are meant to prove. It may still have rival proofs, or
+    /// an endless one, or need a lifetime bound that normalizing has hidden.
+    pub fn require_assumed(&mut self, predicate: Predicate, span: Span) {
+        if self.infer.may_hold(predicate) {
             self.require(predicate, span, None);
         }
     }

@@ -1,0 +1,52 @@
+//! The programs that rustc is known to reject and lazuli to accept. `notes/differences.md` lists them.
+
+use anyhow::Result;
+
+use super::judge::{Judgment, Oracle, Source, Verdict};
+use super::sample::{Part, Sample};
+use crate::model::{Con, Model, Term};
+use crate::property::ambiguity::plainly_spelt;
+
+/// Which known difference explains all of rustc's errors in a sample with one goal at most.
+pub(super) fn difference(
+    sample: &Sample,
+    theirs: &Judgment,
+    oracle: Oracle,
+) -> Result<Option<&'static str>> {
+    let only = |words: &[&str]| theirs.marks(Part::Goal(0)).all(|it| words.contains(&&*it.word));
+    Ok(if only(&["E0275"]) && bounds_own_alias(&sample.model) {
+        Some("rustc overflows on a clause that consults itself")
+    } else if only(&["E0792", "error"]) && nests_opaques(&sample.model) {
+        Some("rustc wants an opaque type in another's bounds defined too")
+    } else if only(&["E0283", "E0284"]) && accepts_plain_spelling(sample, oracle)? {
+        Some("rustc takes two spellings of a bound for rivals")
+    } else {
+        None
+    })
+}
+
+/// Whether some where-clause asks a projection for that projection's own trait: `T::Item: Iterator`.
+fn bounds_own_alias(model: &Model) -> bool {
+    let functions = model.functions.iter().map(|it| &it.generics);
+    let generics = functions.chain(model.impls.iter().map(|it| &it.generics));
+    generics.flat_map(|it| &it.clauses).any(|clause| match clause.con {
+        Con::Implements(id) | Con::Binds(id) => {
+            clause.args[0].mentions(&|con| con == Con::Assoc(id))
+        }
+        _ => false,
+    })
+}
+
+fn nests_opaques(model: &Model) -> bool {
+    let is_opaque = |arg: &Term| arg.mentions(&|con| matches!(con, Con::Opaque(_)));
+    model
+        .opaques
+        .iter()
+        .flat_map(|it| &it.bounds)
+        .any(|bound| bound.args[1..].iter().any(is_opaque))
+}
+
+fn accepts_plain_spelling(sample: &Sample, oracle: Oracle) -> Result<bool> {
+    let plain = Source::new(&[Sample { model: plainly_spelt(&sample.model), ..*sample }]);
+    Ok(plain.rustc(oracle)?.is_some_and(|it| it[0].verdict(Part::Goal(0)) == Verdict::Accepted))
+}
