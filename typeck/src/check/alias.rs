@@ -22,8 +22,9 @@ pub(super) fn check(prover: &mut Prover<'_>, id: AliasId, out: &mut Vec<Diagnost
         return;
     }
     check_declared_bounds(prover, id);
+    // Its clauses are assumed here, but two of them may be rivals.
     for clause in cx.program.decl(id).clauses.iter().filter(|_| is_in_trait) {
-        prover.require_assumed(clause.predicate, cx.span(id));
+        prover.require(clause.predicate, cx.span(id), None);
     }
     let Some(value) = alias.value else { return };
     prover.well_formed(value, span);
@@ -84,7 +85,7 @@ pub(super) fn check_value_is_unique(
     let binding = program.mk_projection(alias, value);
     let env = cx.solver.env(assumed.map(|it| program.unnormalize(it)).chain([binding]));
     let mut prover = Prover::assuming(cx, def.0, env, Vec::new());
-    prover.require_assumed(binding, cx.hir.written(def).ty);
+    prover.require(binding, cx.hir.written(def).ty, None);
     prover.finish()
 }
 

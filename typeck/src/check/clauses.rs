@@ -126,6 +126,7 @@ fn check_global_bounds(cx: Cx<'_>, def: DefId, out: &mut Vec<Diagnostic>) {
     }
     let mut prover = Prover::assuming(cx, def, Env::EMPTY, Vec::new());
     for (predicate, span) in global {
+        let predicate = cx.solver.normalize(cx.solver.env_of(def), predicate).unwrap_or(predicate);
         let note =
             "a bound that mentions no parameter must hold, unless `trivial_bounds` is enabled";
         prover.require_because(Some(predicate), span, note);

@@ -61,10 +61,12 @@ pub(super) fn check_header(prover: &mut Prover<'_>, id: ImplId) {
         None => _ = prover.well_formed(header.self_ty, cx.hir.written(id).ty),
         Some(trait_ref) if header.polarity == Polarity::Positive => {
             check_trait_ref(prover, id, trait_ref);
-            // With its clauses assumed, the impl may meet a rival that coherence has ruled out.
-            let span = cx.hir.written(id).ty;
-            if !cx.program.decl(id).clauses.is_empty() {
-                prover.require_assumed(trait_ref.into(), span);
+            // The impl must apply under its own clauses. Assuming them does not ensure that: they
+            // may be rivals, change each other's aliases, or revive an impl that coherence ruled out.
+            let is_plain =
+                cx.program.decl(id).clauses.iter().all(|it| it.role == ClauseRole::Implicit);
+            if !is_plain && !header.is_default {
+                prover.require(trait_ref.into(), cx.hir.written(id).ty, None);
             }
         }
         Some(_) => {}

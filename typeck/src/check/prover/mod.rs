@@ -102,14 +102,6 @@ impl<'a> Prover<'a> {
         }
     }
 
-    /// Requires a goal that the item's clauses are meant to prove. It may still have rival proofs, or
-    /// an endless one, or need a lifetime bound that normalizing has hidden.
-    pub fn require_assumed(&mut self, predicate: Predicate, span: Span) {
-        if self.infer.may_hold(predicate) {
-            self.require(predicate, span, None);
-        }
-    }
-
     pub fn require_sized(&mut self, ty: Ty, span: Span, note: &'static str) {
         use lazuli::Head::*;
         if !matches!(self.cx.program.head(ty), Scalar(_) | Ref(_) | RawPtr(_) | FnPtr(_) | Array) {
