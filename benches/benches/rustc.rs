@@ -30,13 +30,17 @@ fn main() -> anyhow::Result<()> {
         Command::new(env!("CARGO")).args(build).current_dir(&root).status()?.success(),
         "the build failed"
     );
-    let peers = [("stable", None), ("nightly", Some("-Znext-solver=globally"))]
-        .map(|(name, flag)| (name, rustc(name), flag));
+    let [stable, nightly] = ["stable", "nightly"].map(rustc);
+    let solvers = [("old", &stable, None), ("next", &nightly, Some("-Znext-solver=globally"))];
+    let borrow_checkers =
+        [("nll", &stable, None), ("polonius", &nightly, Some("-Zpolonius=legacy"))];
 
     let families = FAMILIES.iter().map(|family| (family.name, family.source(1)));
     let others = [("bodies", bodies::source(1)), ("small_file", SMALL.to_owned())];
+    let long = ("long_function", bodies::long_function(1));
+    let programs = families.chain(others).map(|it| (it, solvers)).chain([(long, borrow_checkers)]);
     let (mut criterion, mut table, mut ratios) = (criterion(), String::new(), Vec::new());
-    for (name, text) in families.chain(others) {
+    for ((name, text), peers) in programs {
         let file = folder.path().join(format!("{name}.rs"));
         std::fs::write(&file, text)?;
         let mut time = |who: &str, command: &mut Command| {
@@ -47,7 +51,7 @@ fn main() -> anyhow::Result<()> {
             least_time(&mut criterion, &format!("{name}/{who}"), || (), run)
         };
         let ours = time("lazuli", Command::new(root.join("target/release/lazuli")).arg("check"));
-        let theirs = peers.each_ref().map(|(who, rustc, flag)| {
+        let theirs = peers.map(|(who, rustc, flag)| {
             let flags = ["--crate-type=lib", "--emit=metadata", "--cap-lints=allow"];
             time(who, Command::new(rustc.as_ref()?).args(flags).args(flag))
         });
@@ -61,7 +65,7 @@ fn main() -> anyhow::Result<()> {
         }
     }
     println!(
-        "| Program | Old solver, ms | Next solver, ms | lazuli, ms | Ratio |\n|---|--:|--:|--:|--:|\n{table}"
+        "| Program | Stable, ms | Nightly, ms | lazuli, ms | Ratio |\n|---|--:|--:|--:|--:|\n{table}"
     );
     if ratios.len() > FAMILIES.len() {
         chart::draw("rustc", "lazuli check, times as fast as the faster rustc", &ratios)?;

@@ -1,6 +1,7 @@
-//! The lazy strategy beside the eager one, on one thread, without the time to parse and lower.
+//! The lazy strategy beside the eager one, without the time to parse and lower.
 
 use std::path::Path;
+use std::process::ExitCode;
 
 use lazuli::{Options, Stats, Strategy};
 use lazuli_benches::families::FAMILIES;
@@ -8,6 +9,7 @@ use lazuli_benches::timing::{criterion, least_time, load, millis};
 use lazuli_benches::{bodies, chart};
 use lazuli_cli::{Analysis, Depth};
 use lazuli_frontend::Session;
+use lazuli_frontend::cargo::{self, Package};
 
 #[global_allocator]
 static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
@@ -25,6 +27,19 @@ fn regression_corpus() -> anyhow::Result<Vec<String>> {
         .collect()
 }
 
+/// Crates that this workspace depends on, and that make heavy use of traits.
+const REAL_CRATES: [&str; 3] = ["chalk-solve", "rayon", "serde_core"];
+
+fn real_crate(name: &'static str) -> Input {
+    let manifest_path = Some(Path::new(env!("CARGO_MANIFEST_DIR")).join("Cargo.toml"));
+    let package = Package { manifest_path, package: Some(name.into()), ..Package::default() };
+    let options = lazuli_frontend::Options { bodies: true, ..Default::default() };
+    Box::new(move || {
+        let session = cargo::load(&package, &options, &lazuli_cli::infer_upstream);
+        vec![session.expect("cargo can check the crate")]
+    })
+}
+
 fn check(sessions: &[Session], strategy: Strategy) -> Stats {
     let mut total = Stats::default();
     for session in sessions {
@@ -36,13 +51,21 @@ fn check(sessions: &[Session], strategy: Strategy) -> Stats {
     total
 }
 
-fn main() -> anyhow::Result<()> {
+fn main() -> anyhow::Result<ExitCode> {
+    match cargo::wrap_rustc() {
+        Some(status) => Ok(status),
+        None => lazuli_cli::with_large_stack(compare).map(|()| ExitCode::SUCCESS),
+    }
+}
+
+fn compare() -> anyhow::Result<()> {
     let mut inputs: Vec<_> =
         FAMILIES.iter().map(|family| (family.name, texts(vec![family.source(1)]))).collect();
     inputs.extend([
         ("bodies", texts(vec![bodies::source(1)])),
         ("test_corpus", texts(regression_corpus()?)),
     ]);
+    inputs.extend(REAL_CRATES.map(|name| (name, real_crate(name))));
 
     let (mut criterion, mut table, mut ratios) = (criterion(), String::new(), Vec::new());
     for (name, input) in &inputs {

@@ -1,5 +1,4 @@
-//! A body-heavy source file: long iterator chains with closures, and indices that are inferred
-//! through type-level lists.
+//! Source files whose work is in their bodies.
 
 use std::fmt::Write;
 
@@ -40,7 +39,8 @@ const ADAPTERS: [&str; 7] = [
 const CHAIN_LEN: usize = 20;
 const LIST_LEN: usize = 24;
 
-/// A crate with `40 * scale` functions of each kind.
+/// A crate with `40 * scale` functions of each of two kinds: long iterator chains with closures, and
+/// indices that are inferred through type-level lists.
 pub fn source(scale: usize) -> String {
     let mut out = PRELUDE.to_owned();
     out.extend((0..LIST_LEN).map(|index| format!("pub struct Field{index};\n")));
@@ -49,6 +49,23 @@ pub fn source(scale: usize) -> String {
         out += &plucking(index);
     }
     out
+}
+
+/// One function of `2,000 * scale` statements that borrow, reborrow, branch and move.
+pub fn long_function(scale: usize) -> String {
+    let mut out = "pub fn long(texts: &mut Vec<String>, flag: bool) -> usize {\n".to_owned();
+    out += "    let mut total = 0;\n";
+    for n in 0..400 * scale {
+        _ = writeln!(
+            out,
+            "    let mut text{n} = String::new();
+    let lent{n} = if flag {{ &mut text{n} }} else {{ &mut texts[{n}] }};
+    lent{n}.push('x');
+    total += lent{n}.len();
+    texts.push(text{n});"
+        );
+    }
+    out + "    total\n}\n"
 }
 
 fn chain(index: usize) -> String {

@@ -30,3 +30,4 @@ pub use analysis::{Analysis, Depth, Place};
 pub use answer::{Answered, Verdict};
 pub use command::{Invoked, main, with_large_stack};
 pub use status::Status;
+pub use upstream::infer as infer_upstream;

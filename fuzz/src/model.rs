@@ -289,6 +289,10 @@ impl Term {
         Con::Struct(StructIx::BOX).of([self])
     }
 
+    pub(crate) fn size(&self) -> usize {
+        1 + self.args.iter().map(Term::size).sum::<usize>()
+    }
+
     /// Whether any constructor in it passes `test`.
     pub fn mentions(&self, test: &impl Fn(Con) -> bool) -> bool {
         test(self.con) || self.args.iter().any(|arg| arg.mentions(test))

@@ -18,7 +18,11 @@ impl Scope {
         Scope { generics, may_assume: true, binders: 0 }
     }
 
+    /// Clauses are inherited by all that uses their item, so without a limit they could grow exponentially.
     pub(super) fn assume(&mut self, clause: Term) {
+        if self.generics.clauses.len() >= 32 || clause.size() > 128 {
+            return;
+        }
         let is_generic = clause.mentions(&|con| matches!(con, Con::Param(_)));
         if self.may_assume && is_generic && !self.generics.clauses.contains(&clause) {
             self.generics.clauses.push(clause);

@@ -65,6 +65,12 @@ impl<'s> Infer<'s> {
         {
             candidates.retain(|it| !matches!(it.source, Source::Impl(_)));
         }
+        // Coherent impls are disjoint, so if one holds, another cannot, however long its proof goes on.
+        let is_plain_impl = |it: &Candidate| matches!(it.source, Source::Impl(id) if !self.program[id].may_specialize);
+        if candidates.iter().any(|it| is_plain_impl(it) && it.response.is_unconditional()) {
+            candidates
+                .retain(|it| !is_plain_impl(it) || it.response.certainty != Certainty::OVERFLOW);
+        }
         let all = candidates.clone();
         candidates.retain(|general| {
             !all.iter().any(|special| match (special.source, general.source) {

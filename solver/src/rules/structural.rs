@@ -65,6 +65,10 @@ impl Infer<'_> {
             self.constrain(ConstraintKind::Direct, longer, shorter.term());
             return Certainty::Yes;
         }
+        // As in rustc, what a type outlives never tells two impls apart.
+        if self.in_coherence() {
+            return Certainty::Yes;
+        }
         let parts = components(program, longer);
         if parts.iter().any(|&part| program.has(part, Flags::TY_INFER)) {
             return Certainty::AMBIGUOUS;

@@ -23,6 +23,8 @@ pub(super) struct Inference<'a> {
     pub infer: Infer<'a>,
     /// The environment of `infer`, but defining no opaque types.
     pub plain_env: Env,
+    /// Whether a clause binds an alias, under a binder, to a type that nothing has checked.
+    may_infer_ill_formed: bool,
     pub fulfillment: Fulfillment,
     /// The obligations that `fulfillment` has not seen. Unlike its own, they can be rolled back.
     queue: Vec<Obligation>,
@@ -45,6 +47,10 @@ pub(super) struct Inference<'a> {
 
 impl<'a> Inference<'a> {
     pub fn new(cx: Cx<'a>, body: &'a hir::Body, infer: Infer<'a>) -> Self {
+        let has_unchecked_value = |clause: &Term| {
+            let kind = cx.program.predicate_kind(cx.program.skip_binder(clause.as_predicate()));
+            matches!(kind, PredicateKind::Projection(_, value) if cx.program.has_escaping_vars(value))
+        };
         let expr = |written: &hir::Expr| Expr {
             kind: ExprKind::Tuple(Vec::new()),
             ty: Ty::UNIT,
@@ -73,6 +79,11 @@ impl<'a> Inference<'a> {
             body,
             infer,
             plain_env: cx.solver.env_of(body.owner),
+            may_infer_ill_formed: cx
+                .solver
+                .env_clauses(cx.solver.env_of(body.owner))
+                .iter()
+                .any(has_unchecked_value),
             fulfillment: Fulfillment::default(),
             queue: Vec::new(),
             open_snapshots: 0,
@@ -174,6 +185,12 @@ impl<'a> Inference<'a> {
     /// Requires the where-clauses of `def`. `user` is the call or path to look into for blame.
     pub fn require_clauses(&mut self, def: DefId, args: &[Term], span: Span, user: Option<ExprId>) {
         let tag = user.map_or(0, |expr| expr.raw() + 1);
+        if self.may_infer_ill_formed {
+            let is_var =
+                |arg: &&Term| matches!(self.program.head(**arg), Head::Infer(VarKind::Ty, _));
+            let goals = args.iter().filter(is_var).map(|&arg| self.program.mk_well_formed(arg));
+            self.queue.extend(goals.map(|goal| self.infer.obligation(Cause::at(span), goal)));
+        }
         for (id, clause) in self.cx.solver.clauses_of(def) {
             if self.program.head(clause.predicate) != Head::Outlives {
                 let predicate = self.program.instantiate(clause.predicate, args);

@@ -1,0 +1,7 @@
+// Under its binder, `Needs<&'b u8>` is not checked. It is once it has been inferred for `V`.
+pub trait Lend { type Item<'a>; }
+pub trait Tag {}
+pub struct Needs<T: Tag>(T);
+
+fn need<L: Lend<Item<'static> = V>, V: ?Sized>() {}
+pub fn f<L: for<'b> Lend<Item<'b> = Needs<&'b u8>>>() { need::<L, _>() } //~ E0277
