@@ -16,6 +16,7 @@ use crate::case::{Agreement, Case, Question};
 
 /// Some cases are there because rustc does not finish them.
 const PATIENCE: Duration = Duration::from_secs(15);
+const ROOT: &str = "case.rs";
 /// The arguments that choose each of rustc's solvers.
 pub const SOLVERS: [&[&str]; 2] = [&[], &["+nightly", "-Znext-solver=globally"]];
 
@@ -76,7 +77,7 @@ fn is_where_clause(case: &Case, goal: &Question) -> bool {
 /// The errors in `text`, or `None` if rustc does not finish.
 pub fn compile(options: &Options, text: &str, solver: &[&str]) -> Result<Option<Errors>> {
     let folder = tempfile::tempdir()?;
-    let (root, log) = (folder.path().join("case.rs"), folder.path().join("errors.json"));
+    let (root, log) = (folder.path().join(ROOT), folder.path().join("errors.json"));
     std::fs::write(&root, text)?;
     let mut externs = Vec::new();
     let upstream = options.externs.iter().map(|(name, file)| (name.as_str(), file.as_path()));
@@ -124,6 +125,9 @@ fn error(record: &Value) -> Option<(usize, String)> {
         return None;
     }
     let primary = record["spans"].as_array()?.iter().find(|span| span["is_primary"] == true);
-    let line = primary.and_then(|span| span["line_start"].as_u64()).unwrap_or(1);
+    // An error in one of std's macros counts as one at its call.
+    let mut places = std::iter::successors(primary, |span| span["expansion"].get("span"));
+    let is_ours = |span: &&Value| span["file_name"].as_str().is_some_and(|it| it.ends_with(ROOT));
+    let line = places.find(is_ours).and_then(|span| span["line_start"].as_u64()).unwrap_or(1);
     Some((line as usize, record["code"]["code"].as_str().unwrap_or("error").to_owned()))
 }
