@@ -4,7 +4,7 @@
 //! cargo run --profile quick -p lazuli-frontend --example generate_std -- LIBRARY [WORK]
 //! ```
 //!
-//! `LIBRARY` is the `library` folder of rust-src 1.95.0, and that toolchain must be the active one.
+//! `LIBRARY` is the `library` folder of rust-src 1.100.1, and that toolchain must be the active one.
 //! `WORK` keeps the expanded crates between runs.
 
 use std::path::{Path, PathBuf};

@@ -140,7 +140,7 @@ fn outline(program: &Program, term: Term) -> Term {
 /// A goal's predicate with `values` for its unknowns.
 pub(crate) fn with_unknowns(program: &Program, goal: Goal, values: &[Term]) -> Predicate {
     let mut args = program.identity_args(goal.function);
-    args.extend_from_slice(values);
+    args.extend(values);
     program.instantiate(goal.predicate, &args)
 }
 

@@ -16,33 +16,33 @@
 //! | `async fn f(p: T) { b }` | `fn f(t: T) { async move { let p = t; b } }` |
 //! | `(e)` | `e` |
 
-use index_vec::IndexVec;
+use oxc_index::IndexVec;
 use lazuli_ir::{
     ClosureId, Const, DefId, Head, Mutability, Name, Program, Scalar, Sort, Span, Term, TraitId,
     Ty, VarId,
 };
 
-index_vec::define_index_type! {
+oxc_index::define_index_type! {
     /// An expression of one body.
     pub struct ExprId = u32;
 }
-index_vec::define_index_type! {
+oxc_index::define_index_type! {
     /// A pattern of one body.
     pub struct PatId = u32;
 }
-index_vec::define_index_type! {
+oxc_index::define_index_type! {
     /// A variable of one body. The alternatives of an or-pattern share theirs.
     pub struct LocalId = u32;
 }
-index_vec::define_index_type! {
+oxc_index::define_index_type! {
     /// A loop or a labelled block of one body: what `break` and `continue` leave.
     pub struct LabelId = u32;
 }
-index_vec::define_index_type! {
+oxc_index::define_index_type! {
     /// A field, by its position in its variant or tuple.
     pub struct FieldIndex = u32;
 }
-index_vec::define_index_type! {
+oxc_index::define_index_type! {
     /// A variant, by its position in its enum. A struct or union has only variant 0.
     pub struct VariantIndex = u32;
 }

@@ -139,7 +139,7 @@ bitflags::bitflags! {
         const PAREN_SUGAR = 1 << 13;
         /// `#[rustc_specialization_trait]`
         const SPECIALIZATION_TRAIT = 1 << 14;
-        /// `#[rustc_unsafe_specialization_marker]`
+        /// `#[rustc_allow_lifetime_dependent_specialization]`, or its older name.
         const SPECIALIZATION_MARKER = 1 << 15;
         /// Before edition 2021, method calls on arrays ignore this trait.
         const SKIP_ARRAY_DISPATCH = 1 << 16;
@@ -163,6 +163,8 @@ bitflags::bitflags! {
         const BROKEN_BOUND = 1 << 25;
         /// Another crate's const whose value has no destructor and no interior mutability.
         const INERT = 1 << 26;
+        /// `impl(crate) trait`, or narrower: no other crate may implement it.
+        const SEALED = 1 << 27;
     }
 }
 

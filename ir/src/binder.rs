@@ -117,9 +117,9 @@ impl Program {
     /// A binder with its variables numbered by first appearance again, after some have been
     /// normalized away. A `for<..>` with none left vanishes.
     pub fn renumber(&self, binder: Term) -> Term {
-        let mut vars = SmallVec::<[BoundVar; 4]>::new();
+        let mut vars = SmallVec::<BoundVar, 4>::new();
         let args =
-            self.replace_escaping_vars(Terms::from_slice(self.args(binder)), |sort, depth, var| {
+            self.replace_escaping_vars(Terms::from(self.args(binder)), |sort, depth, var| {
                 let var = if depth.index() == 0 {
                     BoundVar::new(position_or_push(&mut vars, var))
                 } else {
@@ -140,8 +140,8 @@ impl Program {
         binder: impl Interned,
         mut fresh: impl FnMut(Sort, BoundVar) -> Term,
     ) -> Terms {
-        let mut values = SmallVec::<[(BoundVar, Term); 4]>::new();
-        self.replace_escaping_vars(Terms::from_slice(self.args(binder)), |sort, depth, var| {
+        let mut values = SmallVec::<(BoundVar, Term), 4>::new();
+        self.replace_escaping_vars(Terms::from(self.args(binder)), |sort, depth, var| {
             if let Some(outer) = depth.index().checked_sub(1) {
                 return self.mk_bound(sort, outer, var);
             }

@@ -26,7 +26,7 @@ impl Args for () {
 
 impl<T: Interned> Args for T {
     fn into_terms(self) -> Terms {
-        Terms::from_slice(&[self.term()])
+        Terms::from([self.term()])
     }
 }
 

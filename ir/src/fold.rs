@@ -26,9 +26,9 @@ impl Node {
 
 /// Numbers things by first appearance: the position of `item` in `seen`, where it is added if new.
 #[inline]
-pub fn position_or_push<A: smallvec::Array<Item: PartialEq>>(
-    seen: &mut smallvec::SmallVec<A>,
-    item: A::Item,
+pub fn position_or_push<T: PartialEq, const N: usize>(
+    seen: &mut smallvec::SmallVec<T, N>,
+    item: T,
 ) -> usize {
     seen.iter().position(|other| *other == item).unwrap_or_else(|| {
         seen.push(item);
@@ -189,7 +189,7 @@ impl Program {
     /// It may be asked once or more for a term that occurs many times.
     pub fn walk<'p>(&'p self, root: impl Interned, mut f: impl FnMut(Term, &'p Node) -> bool) {
         let mut seen = Memo::default();
-        let mut stack = Terms::from_slice(&[root.term()]);
+        let mut stack = Terms::from([root.term()]);
         while let Some(term) = stack.pop() {
             let node = self.node(term);
             if seen.get(&term).is_none() && f(term, node) && !node.args().is_empty() {

@@ -10,11 +10,11 @@ use crate::term::{Term, Terms};
 
 impl Program {
     /// A declaration and its parents, outermost first.
-    pub fn lineage(&self, id: impl Into<DefId>) -> SmallVec<[(DefId, &Decl); 4]> {
+    pub fn lineage(&self, id: impl Into<DefId>) -> SmallVec<(DefId, &Decl), 4> {
         let entry = |id| (id, self.decl(id));
         let outwards =
             std::iter::successors(Some(entry(id.into())), |(_, decl)| decl.parent.map(entry));
-        let mut lineage: SmallVec<_> = outwards.collect();
+        let mut lineage: SmallVec<_, _> = outwards.collect();
         lineage.reverse();
         lineage
     }

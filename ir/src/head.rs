@@ -318,7 +318,7 @@ impl Abi {
 
     const NAMES: &str = "Rust C rust-call C-unwind system system-unwind cdecl cdecl-unwind stdcall \
         stdcall-unwind fastcall fastcall-unwind thiscall thiscall-unwind vectorcall vectorcall-unwind \
-        win64 win64-unwind sysv64 sysv64-unwind aapcs aapcs-unwind efiapi rust-cold unadjusted custom \
+        win64 win64-unwind sysv64 sysv64-unwind aapcs aapcs-unwind efiapi rust-cold llvm-intrinsic custom \
         x86-interrupt ptx-kernel gpu-kernel";
 
     /// Every convention, [`Abi::RUST`] first.

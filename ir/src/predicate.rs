@@ -142,7 +142,7 @@ impl Program {
     /// The same trait, projection or outlives predicate about another self type.
     pub fn with_self_ty(&self, predicate: Predicate, self_ty: Ty) -> Predicate {
         let with_first = |term: Term, first: Term| {
-            let mut args = Terms::from_slice(self.args(term));
+            let mut args = Terms::from(self.args(term));
             args[0] = first;
             self.mk(self.head(term), &args)
         };

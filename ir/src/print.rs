@@ -426,7 +426,7 @@ impl Printer<'_, '_> {
         body: impl FnOnce(&mut Self) -> fmt::Result,
     ) -> fmt::Result {
         let mut vars = Terms::new();
-        let args = Terms::from_slice(self.program.args(binder));
+        let args = Terms::from(self.program.args(binder));
         self.program.replace_escaping_vars(args, |sort, depth, var| {
             let term = self.program.mk(Head::Bound(sort, depth, var), &[]);
             if depth.index() == 0 && !vars.contains(&term) {

@@ -55,7 +55,7 @@ impl Sieve {
 }
 
 /// A short list of terms, such as the arguments of a declaration.
-pub type Terms = smallvec::SmallVec<[Term; 8]>;
+pub type Terms = smallvec::SmallVec<Term, 8>;
 
 /// A [`Term`], or one of its typed forms.
 pub trait Interned: Copy {

@@ -85,7 +85,7 @@ pub fn supertraits(program: &Program, id: TraitId) -> Vec<TraitId> {
 /// placeholders, variables and aliases. The term outlives a region just if they all do.
 pub fn components(program: &Program, term: impl Interned) -> Terms {
     let mut parts = IndexSet::<_, FxBuildHasher>::default();
-    let (mut todo, mut seen) = (Terms::from_slice(&[term.term()]), Memo::default());
+    let (mut todo, mut seen) = (Terms::from([term.term()]), Memo::default());
     let matters = Flags::PARAM | Flags::INFER | Flags::PLACEHOLDER | Flags::ALIAS | Flags::ERASED;
     while let Some(term) = todo.pop() {
         let node = program.node(term);

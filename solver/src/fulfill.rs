@@ -28,7 +28,7 @@ struct Pending {
 pub struct Fulfillment {
     slots: Vec<Option<Pending>>,
     ready: VecDeque<Slot>,
-    sleepers: FxHashMap<VarId, SmallVec<[Slot; 2]>>,
+    sleepers: FxHashMap<VarId, SmallVec<Slot, 2>>,
     /// How many of the table's changes have been looked at.
     changes_seen: usize,
 }

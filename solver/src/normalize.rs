@@ -249,7 +249,7 @@ impl Infer<'_> {
     /// stand in for such an alias, so one whose value is not known stays until its binder is opened.
     fn normalize_alias_under_binder(&mut self, alias: Term) -> Term {
         let (program, universe) = (self.program, self.new_universe());
-        let mut bound = smallvec::SmallVec::<[(BinderDepth, BoundVar); 4]>::new();
+        let mut bound = smallvec::SmallVec::<(BinderDepth, BoundVar), 4>::new();
         let opened = program.replace_escaping_vars(alias, |sort, depth, var| {
             program.mk_placeholder(
                 sort,

@@ -4,7 +4,7 @@
 //! autoderef, autoref and coercion is a node, in patterns too. Types have no variables, their
 //! aliases are untried, and their free regions are erased.
 
-use index_vec::IndexVec;
+use oxc_index::IndexVec;
 use lazuli::{AliasId, ClosureId, Const, DefId, Mutability, Name, Span, Term, Ty};
 pub use lazuli_hir::body::{
     Arm, BinaryOp, ExprId, FieldIndex, LabelId, Literal, LocalId, LogicalOp, LoopSource,

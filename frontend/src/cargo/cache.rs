@@ -55,7 +55,7 @@ pub(super) fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
 
 pub(super) fn write_value(path: &Path, value: &impl Serialize) -> Result<(), Error> {
     let bytes =
-        postcard::to_stdvec(value).map_err(std::io::Error::other).map_err(Error::file(path))?;
+        postcard::to_vec(value).map_err(std::io::Error::other).map_err(Error::file(path))?;
     write(path, &[&xxh3_64(&bytes).to_le_bytes(), &*bytes].concat())
 }
 

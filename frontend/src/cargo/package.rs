@@ -51,7 +51,7 @@ pub enum Error {
     Dependency(String, String),
     /// The toolchain needs a model of its own standard library, and has no source for it.
     #[error(
-        "the built-in standard library is that of Rust 1.95 for x86_64-unknown-linux-gnu, but this package uses {0}\n\
+        "the built-in standard library is that of Rust 1.100 for x86_64-unknown-linux-gnu, but this package uses {0}\n\
          lazuli can model that one from its source: run `rustup component add rust-src`, or set RUST_SRC_PATH"
     )]
     NoRustSrc(String),

@@ -13,7 +13,7 @@ use super::package::Error;
 use crate::model::Sysroot;
 
 /// What the embedded model was made from. Patch releases do not change the library's interface.
-const EMBEDDED_RELEASE: &str = "1.95.";
+const EMBEDDED_RELEASE: &str = "1.100.";
 
 pub(super) struct Toolchain {
     /// What `rustc -vV` prints.

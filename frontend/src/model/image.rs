@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-/// The standard library of Rust 1.95.0 for x86_64-unknown-linux-gnu.
+/// The standard library of Rust 1.100.1 for x86_64-unknown-linux-gnu.
 static EMBEDDED: &[u8] = include_bytes!("std.image");
 
 const WORD: usize = size_of::<u32>();
@@ -102,7 +102,7 @@ pub fn verify_image(bytes: Vec<u8>) -> Option<usize> {
 }
 
 pub(super) fn to_bytes(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_stdvec(value).expect("plain data can be written to memory")
+    postcard::to_vec(value).expect("plain data can be written to memory")
 }
 
 impl Image {

@@ -8,7 +8,7 @@ mod inferred;
 mod library;
 mod mount;
 mod origin;
-mod pattern_types;
+mod unstable_syntax;
 mod sysroot;
 
 pub(crate) use encode::{Export, Source, encode};

@@ -11,7 +11,7 @@ use lazuli_syntax::{Config, Crate, Upstream};
 use super::encode::{Export, Source, encode};
 use super::image::{Header, Image};
 use super::library::Library;
-use super::pattern_types;
+use super::unstable_syntax;
 use crate::lower::{Lowered, Mode, lower_crate};
 
 /// The crates to expand, each after those that it uses.
@@ -74,7 +74,7 @@ impl Sysroot {
                 if name == "macro_support" { MACRO_SUPPORT.to_owned() } else { self.expand(name)? };
             let mut config = Config::new(
                 name,
-                sources.add(format!("{name}.rs"), pattern_types::remove(&text)),
+                sources.add(format!("{name}.rs"), unstable_syntax::remove(&text)),
                 Edition::E2024,
             );
             config.expanded = true;

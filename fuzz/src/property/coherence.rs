@@ -20,7 +20,7 @@ pub(crate) fn check(model: &Model, seed: u64, tally: &mut Tally) -> Checked {
     let solver = Solver::with_options(&lowered.program, quick(Strategy::Eager));
     let search = Search { lowered: &lowered, solver: &solver, types: small_types(&lowered) };
     let mut instances = vec![None; model.impls.len()];
-    for ((a, first), (b, second)) in model.impls.iter().enumerate().tuple_combinations() {
+    for [(a, first), (b, second)] in model.impls.iter().enumerate().array_combinations() {
         if first.of != second.of {
             continue;
         }

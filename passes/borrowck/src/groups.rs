@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use index_vec::Idx;
+use oxc_index::Idx;
 
 pub struct Groups<K, V> {
     starts: Vec<usize>,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use index_vec::{IndexVec, define_index_type};
+use oxc_index::{IndexVec, define_index_type};
 use indexmap::IndexMap;
 use lazuli::{Name, Scalar, with_stack};
 use lazuli_typeck::typed::LabelId;

@@ -9,7 +9,7 @@ pub(crate) struct EnvIndex {
     pub env: Env,
     pub mode: Mode,
     /// The clauses about each trait or alias, by their self type if that is a generic parameter.
-    clauses: FxHashMap<(DefId, Option<Term>), SmallVec<[Predicate; 2]>>,
+    clauses: FxHashMap<(DefId, Option<Term>), SmallVec<Predicate, 2>>,
     /// Whether no clause can matter to a goal that has no generic parameters.
     pub is_only_about_params: bool,
 }

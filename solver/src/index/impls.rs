@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::filter::{Params, is_wild, may_become, may_unify};
 use super::tree::Tree;
 
-type Impls = SmallVec<[ImplId; 4]>;
+type Impls = SmallVec<ImplId, 4>;
 
 /// The header of a trait impl.
 #[inline]
@@ -129,7 +129,7 @@ impl ImplIndex {
             visit(bucket);
         }
         if found.len() > 1 {
-            found.retain(|&mut id| {
+            found.retain(|&id| {
                 may_unify(program, (program.args(header(id)), Params::Free), (args, params))
             });
             found.sort_unstable();

@@ -7,13 +7,13 @@ use smallvec::SmallVec;
 use super::filter::{Params, indexed_args, is_wild, may_become};
 
 /// A subterm of a header: the position of an argument, then of one of its arguments, and so on.
-type Path = SmallVec<[u16; 8]>;
+type Path = SmallVec<u16, 8>;
 
 /// A subterm's head and number of arguments.
 type Key = (Head, usize);
 
 pub(super) enum Tree {
-    Leaf(SmallVec<[ImplId; 4]>),
+    Leaf(SmallVec<ImplId, 4>),
     Branch(Box<Branch>),
 }
 
@@ -42,9 +42,9 @@ impl Tree {
         impls: &[ImplId],
         header: impl Fn(ImplId) -> TraitRef,
     ) -> Tree {
-        let file = |&id| Filing { id, queue: Terms::from_slice(program.args(header(id))) };
+        let file = |&id| Filing { id, queue: Terms::from(program.args(header(id))) };
         let filings: Vec<_> = impls.iter().map(file).collect();
-        let roots = (0..).map(|index| Path::from_slice(&[index]));
+        let roots = (0..).map(|index| Path::from([index]));
         let mut paths = roots.take(filings.first().map_or(0, |it| it.queue.len())).collect();
         Tree::build(program, filings, &mut paths, 0)
     }
@@ -60,7 +60,7 @@ impl Tree {
         for mut filing in filings {
             let node = program.node(filing.queue[next]);
             let args = (!is_wild(node.head, Params::Free)).then(|| indexed_args(node));
-            filing.queue.extend_from_slice(args.unwrap_or_default());
+            filing.queue.extend(args.unwrap_or_default());
             groups.entry(args.map(|args| (node.head, args.len()))).or_default().push(filing);
         }
         let (path, reached) = (paths[next].clone(), paths.len());
@@ -97,7 +97,7 @@ impl Tree {
         &self,
         program: &Program,
         (args, params): (&[Term], Params),
-        found: &mut SmallVec<[ImplId; 4]>,
+        found: &mut SmallVec<ImplId, 4>,
     ) {
         let branch = match self {
             Tree::Leaf(impls) => return impls.iter().for_each(|&id| found.push(id)),

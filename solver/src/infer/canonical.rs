@@ -227,7 +227,7 @@ impl<'s> Infer<'s> {
         response: Response,
     ) -> Result<Option<Term>, NoSolution> {
         let program = self.program;
-        let list = |list| Terms::from_slice(program.args(list));
+        let list = |list| Terms::from(program.args(list));
         let parts = (
             (list(response.values), response.result),
             (list(response.nested), list(response.constraints)),
@@ -246,7 +246,7 @@ impl<'s> Infer<'s> {
     /// Puts the table's terms back for a query's, with new variables and universes for its own.
     fn localize<T: Foldable>(&mut self, canonical: &Canonical, value: T) -> T {
         let (program, outer) = (self.program, self.universe());
-        let mut existentials = SmallVec::<[(Term, Term); 4]>::new();
+        let mut existentials = SmallVec::<(Term, Term), 4>::new();
         let mut innermost = outer;
         let mut shifted = |universe: Universe| {
             let universe = Universe::new(outer.index() + universe.index());

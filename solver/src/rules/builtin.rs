@@ -72,7 +72,7 @@ impl<'s> Infer<'s> {
     /// The goal's trait holds for each of `parts`.
     #[inline]
     fn holds_for_all(&mut self, goal: Goal<'s>, parts: impl IntoIterator<Item = Ty>) -> Matched {
-        let mut args = Terms::from_slice(goal.args);
+        let mut args = Terms::from(goal.args);
         for part in parts {
             args[0] = part.term();
             self.emit(self.program.mk_trait(goal.trait_id, &args), Origin::Condition);

@@ -116,8 +116,8 @@ pub(crate) struct Candidate {
     pub response: Response,
 }
 
-pub(crate) type Sources = SmallVec<[Source; 4]>;
-pub(crate) type Candidates = SmallVec<[Candidate; 2]>;
+pub(crate) type Sources = SmallVec<Source, 4>;
+pub(crate) type Candidates = SmallVec<Candidate, 2>;
 
 impl Source {
     /// Whether this is something assumed, rather than something defined.

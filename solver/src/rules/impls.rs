@@ -59,7 +59,7 @@ impl<'s> Infer<'s> {
         let (program, sorts) = (self.program, &self.solver.facts.signature(id.0).sorts);
         let mut matcher = Matcher {
             program,
-            found: Terms::from_elem(Matcher::UNKNOWN, sorts.len()),
+            found: std::iter::repeat_n(Matcher::UNKNOWN, sorts.len()).collect(),
             rest: SmallVec::new(),
         };
         let header = program.args(header_of(program, id));
@@ -84,7 +84,7 @@ struct Matcher<'p> {
     /// What each parameter has been found to be, or [`Matcher::UNKNOWN`].
     found: Terms,
     /// The parts of the header, with the goal's, that are left to relating.
-    rest: SmallVec<[(Term, Term); 4]>,
+    rest: SmallVec<(Term, Term), 4>,
 }
 
 impl Matcher<'_> {

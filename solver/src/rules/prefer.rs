@@ -12,7 +12,7 @@ impl<'s> Infer<'s> {
     /// A Maybe counts: a preferred one hides a lesser Yes.
     pub(crate) fn winners(&mut self, goal: Goal<'s>) -> Candidates {
         if let Some(candidate) = self.unknowable(goal) {
-            return Candidates::from_slice(&[candidate]);
+            return Candidates::from([candidate]);
         }
         let assumptions = self.assumptions(goal);
         let mut assumed = self.try_sources(&assumptions, goal);

@@ -59,7 +59,7 @@ impl Solver<'_> {
         let (program, mut infer) = (self.program, self.infer(env));
         infer.ignore_regions();
         let trait_id = TraitId(program.lineage(trait_item)[0].0);
-        let args = infer.normalize_fully(Terms::from_slice(args))?;
+        let args = infer.normalize_fully(Terms::from(args))?;
         let (trait_args, own_args) = args.split_at(program.param_count(trait_id));
         let goal = program.mk_trait(trait_id, trait_args);
         match infer.evaluate(goal) {
@@ -80,7 +80,7 @@ impl Solver<'_> {
                     .resolve_in_impl(impl_id, trait_args, trait_item)
                     .map_err(|NoSolution| Answer::No)?;
                 let mut args = infer.normalize_fully(definition.args)?;
-                args.extend_from_slice(own_args);
+                args.extend(own_args);
                 Ok(Resolved::Item { def: definition.def, args, impl_id })
             }
             Some(Source::Dyn(_)) => Ok(Resolved::Virtual),
@@ -159,7 +159,7 @@ impl<'s> Infer<'s> {
         if let Some(own) = program[id].item(item) {
             return Ok(Definition {
                 def: own.def,
-                args: Terms::from_slice(args),
+                args: Terms::from(args),
                 is_final: !own.is_default,
             });
         }
@@ -169,7 +169,7 @@ impl<'s> Infer<'s> {
         let Some((ancestor, def)) = inherited else {
             return Ok(Definition {
                 def: item,
-                args: Terms::from_slice(trait_args),
+                args: Terms::from(trait_args),
                 is_final: true,
             });
         };
@@ -207,7 +207,7 @@ impl<'s> Infer<'s> {
             Mode::PostAnalysis if !is_generic => {}
             _ => return Match::rigid(program, alias),
         }
-        args.extend_from_slice(own_args);
+        args.extend(own_args);
         match program[AliasId(def)] {
             AliasDecl { value: Some(value), .. } => Match::value(program.instantiate(value, &args)),
             AliasDecl { const_ty: Some(_), .. } => {

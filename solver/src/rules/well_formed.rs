@@ -41,7 +41,7 @@ impl Infer<'_> {
 
     pub(crate) fn emit_well_formed(&mut self, root: Term) {
         let (program, start) = (self.program, self.nested.len());
-        let (mut todo, mut seen) = (Terms::from_slice(&[root]), Memo::default());
+        let (mut todo, mut seen) = (Terms::from([root]), Memo::default());
         while let Some(term) = todo.pop() {
             if seen.get(&term).is_none() {
                 seen.insert(term, ());
@@ -61,17 +61,16 @@ impl Infer<'_> {
     /// Emits what a term's head needs, and returns the parts that must be well-formed in turn.
     fn conditions_of(&mut self, term: Term) -> Terms {
         let (program, node) = (self.program, self.program.node(term));
-        let parts = |terms| Terms::from_slice(terms);
         match (node.head, node.args()) {
             (head, _) if is_unknown(head) || is_unevaluated(head) => {
                 self.emit(program.mk_well_formed(term), Origin::Condition);
                 Terms::new()
             }
-            (Head::Closure(_) | Head::Coroutine(_), [.., captures]) => parts(&[*captures]),
+            (Head::Closure(_) | Head::Coroutine(_), [.., captures]) => Terms::from([*captures]),
             (Head::Dyn, _) => self.object_conditions(term.as_ty()),
             (_, args) => {
                 self.conditions_of_head(term);
-                parts(args)
+                Terms::from(args)
             }
         }
     }
@@ -151,8 +150,8 @@ impl Infer<'_> {
             }
         }
         let parts_of = |bound| match program.predicate_kind(program.skip_binder(bound)) {
-            PredicateKind::Projection(_, value) => Terms::from_slice(&[value]),
-            _ => Terms::from_slice(program.args(program.skip_binder(bound))),
+            PredicateKind::Projection(_, value) => Terms::from([value]),
+            _ => Terms::from(program.args(program.skip_binder(bound))),
         };
         object.bounds().flat_map(parts_of).collect()
     }

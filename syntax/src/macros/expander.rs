@@ -315,7 +315,7 @@ fn apply(ast: &mut Ast, rules: &Rules, call: &Call) -> Result<Vec<Token>> {
 /// Gives the tokens of a template contexts that are new to this expansion. Those of another
 /// crate's macro are also moved to the call, where the user can act on an error.
 fn marker(ast: &mut Ast, home: Home, call: &Call) -> impl FnMut(Token) -> Token {
-    let mut marked: SmallVec<[(ContextId, ContextId); 2]> = SmallVec::new();
+    let mut marked: SmallVec<(ContextId, ContextId), 2> = SmallVec::new();
     move |token| {
         let known = marked.iter().find(|&&(from, _)| from == token.context).map(|&(_, to)| to);
         let context = known.unwrap_or_else(|| {

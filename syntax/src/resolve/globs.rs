@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use lazuli_ir::DefId;
 use rustc_hash::{FxBuildHasher, FxHashSet};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use super::query::Query;
@@ -27,8 +27,8 @@ impl Query<'_> {
     fn each_source(&mut self, scope: ScopeId, mut visit: impl FnMut(&mut Self, Source) -> bool) {
         let scopes = self.scopes;
         let mut seen = FxHashSet::default();
-        let mut pending: SmallVec<[_; 8]> =
-            smallvec![(scope, scopes.module_of(scope), Visibility::Public)];
+        let mut pending: SmallVec<_, 8> =
+            SmallVec::from([(scope, scopes.module_of(scope), Visibility::Public)]);
         while let Some((importer, seen_from, visibility)) = pending.pop() {
             for &glob in &scopes.scope(importer).globs {
                 let own = scopes.import(glob).visibility;

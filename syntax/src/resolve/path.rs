@@ -13,7 +13,7 @@ pub(crate) struct Path {
     /// Whether it starts with `::`.
     pub global: bool,
     pub edition: Edition,
-    pub segments: SmallVec<[Segment; 2]>,
+    pub segments: SmallVec<Segment, 2>,
 }
 
 #[derive(Clone, Debug)]

@@ -51,7 +51,7 @@ pub(super) struct Scope {
 #[derive(Default)]
 pub(super) struct Names {
     pub defined: [Option<Definition>; 3],
-    pub imports: SmallVec<[ImportId; 1]>,
+    pub imports: SmallVec<ImportId, 1>,
 }
 
 #[derive(Clone, Copy)]

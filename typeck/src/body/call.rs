@@ -44,7 +44,7 @@ pub(super) struct Arguments<'e> {
 impl Inference<'_> {
     /// The signature of a function with these early-bound arguments.
     pub fn signature(&mut self, id: FnId, early: &[Term], span: Span) -> FnSig {
-        let (decl, mut args) = (&self.program[id], Terms::from_slice(early));
+        let (decl, mut args) = (&self.program[id], Terms::from(early));
         args.resize(self.program.param_count(id), Region::ERASED.term());
         let sig = FnSig { header: decl.header, inputs: decl.inputs.clone(), output: decl.output };
         self.instantiate(span, sig, &args)

@@ -32,7 +32,7 @@ impl Inference<'_> {
         if closure.is_async {
             self.closures.async_output = Some(opened.output);
             opened.output = self.infer.new_ty_var();
-            let mut parts = Terms::from_slice(program.args(sig));
+            let mut parts = Terms::from(program.args(sig));
             parts.pop();
             parts.push(opened.output.term());
             sig = program.mk(program.head(sig), &parts).as_ty();

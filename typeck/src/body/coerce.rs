@@ -1,7 +1,7 @@
 //! Coercing one expression to a type.
 
 use lazuli::{Cause, FnHeader, Head, Mutability, Span, Ty, TyKind, TypeError};
-use smallvec::smallvec;
+
 
 use super::inference::{Inference, mismatch};
 use super::state::{Adjust, Adjustments, Expectation};
@@ -86,10 +86,9 @@ impl Inference<'_> {
         use TyKind::*;
         if source == Ty::NEVER {
             if self.is_var(target) {
-                let fallback = if self.body.edition >= 2024 { Ty::NEVER } else { Ty::UNIT };
-                self.deferred.fallbacks.push((target, fallback));
+                self.deferred.fallbacks.push((target, Ty::NEVER));
             }
-            return Ok(smallvec![(Adjust::Coerce(Coercion::Never), target)]);
+            return Ok(Adjustments::from([(Adjust::Coerce(Coercion::Never), target)]));
         }
         if let Some(steps) = self.coerce_unsized(span, source, target, reborrow) {
             return Ok(steps);
@@ -109,11 +108,11 @@ impl Inference<'_> {
             }
             (Ref(_, referent, _), RawPtr(pointee, to)) => {
                 self.unify(span, pointee, referent)?;
-                Ok(smallvec![(Adjust::Deref, referent), (Adjust::RawBorrow(to), target)])
+                Ok(Adjustments::from([(Adjust::Deref, referent), (Adjust::RawBorrow(to), target)]))
             }
             (RawPtr(from, Mutability::Mut), RawPtr(to, Mutability::Not)) => {
                 self.unify(span, to, from)?;
-                Ok(smallvec![(Adjust::Coerce(Coercion::MutToConst), target)])
+                Ok(Adjustments::from([(Adjust::Coerce(Coercion::MutToConst), target)]))
             }
             (FnDef(..) | FnPtr(_) | Closure(_), FnPtr(header)) => {
                 self.coerce_to_fn_ptr(span, source, target, header)

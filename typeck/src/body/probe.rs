@@ -57,7 +57,7 @@ pub(super) enum ProbeError {
     Ambiguous(Vec<Candidate>),
 }
 
-type Candidates = SmallVec<[Candidate; 4]>;
+type Candidates = SmallVec<Candidate, 4>;
 
 impl Inference<'_> {
     /// `steps` are the types that the receiver dereferences to, itself first.
@@ -210,7 +210,7 @@ impl Inference<'_> {
             Origin::InherentImpl(id) => self.infer.fresh_args(id.0),
             Origin::Trait(id) => self.infer.fresh_args(id.0),
             Origin::Bound(bound) => {
-                Terms::from_slice(self.program.args(self.infer.open_fresh(bound)))
+                Terms::from(self.program.args(self.infer.open_fresh(bound)))
             }
         }
     }

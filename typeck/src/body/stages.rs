@@ -170,7 +170,7 @@ impl Inference<'_> {
         fallbacks.retain(|&(var, fallback)| {
             let var = self.infer.resolve_head(var);
             matches!(self.program.kind(var), TyKind::Infer(..))
-                && self.is_var(var) == matches!(fallback, Ty::UNIT | Ty::NEVER)
+                && self.is_var(var) == (fallback == Ty::NEVER)
         });
         for (var, fallback) in fallbacks {
             _ = self.unify(Span::NONE, var, if has_failed { Ty::ERROR } else { fallback });

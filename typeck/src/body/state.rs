@@ -46,7 +46,7 @@ pub(super) enum Adjust {
 }
 
 /// Steps in order, each with the type that it gives.
-pub(super) type Adjustments = SmallVec<[(Adjust, Ty); 3]>;
+pub(super) type Adjustments = SmallVec<(Adjust, Ty), 3>;
 
 /// The expressions that give one value: the branches of a `match`, or a function's `return`s.
 pub(super) struct Join {

@@ -156,7 +156,7 @@ impl Inference<'_> {
         let (from, to) = (program.args(source), program.args(target));
         let mut others = program[id].fields().rev().skip(1);
         let others = program.mk_tuple(others.by_ref().map(|field| field.ty));
-        let mut merged = lazuli::Terms::from_slice(from);
+        let mut merged = lazuli::Terms::from(from);
         for (index, param) in program.identity_args(id).into_iter().enumerate() {
             if program.contains(tail, param) && !program.contains(others, param) {
                 merged[index] = to[index];

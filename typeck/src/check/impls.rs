@@ -75,7 +75,7 @@ pub(super) fn check_header(prover: &mut Prover<'_>, id: ImplId) {
 
 fn check_trait_ref(prover: &mut Prover<'_>, id: ImplId, trait_ref: TraitRef) {
     let (cx, program, written) = (prover.cx, prover.cx.program, prover.cx.hir.written(id));
-    let mut args = lazuli::Terms::from_slice(program.args(trait_ref));
+    let mut args = lazuli::Terms::from(program.args(trait_ref));
     for (index, arg) in args.iter_mut().enumerate() {
         *arg = prover.well_formed(*arg, if index == 0 { written.ty } else { written.trait_ref });
     }

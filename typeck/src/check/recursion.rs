@@ -87,7 +87,7 @@ impl Search<'_> {
         }
         let (cx, mut cycle) = (self.cx, self.path[start..].to_vec());
         self.infinite.extend(cycle.iter().map(|&(id, _)| id));
-        let first = cycle.iter().position_min_by_key(|&&(id, _)| cx.span(id)).unwrap_or_default();
+        let first = cycle.iter().position_min_by_key(|&(id, _)| cx.span(id)).unwrap_or_default();
         cycle.rotate_left(first);
         let names =
             cycle.iter().take(MOST_NAMED).map(|&(id, _)| format!("`{}`", cx.name(id))).join(", ");

@@ -262,7 +262,7 @@ impl<'a, I: Interner> Importer<'a, I> {
     fn object(&mut self, object: &ir::DynTy<I>) -> Ty {
         let Converter { program, db, interner, dictionary } = self.cx;
         let written = object.bounds.skip_binders().iter(interner);
-        let bounds = self.under(Terms::from_slice(&[Ty::DYN_SELF.term()]), |this| {
+        let bounds = self.under(Terms::from([Ty::DYN_SELF.term()]), |this| {
             written.map(|it| this.quantified_clause(it)).collect()
         });
         let is_auto = |TraitId(def)| matches!(dictionary.item(def), Some(Item::Trait(id)) if db.trait_datum(id).flags.auto);

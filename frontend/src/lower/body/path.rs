@@ -152,7 +152,7 @@ impl<'a> Cx<'_, 'a> {
             .find_map(|kind| self.lower.member(def, name, kind));
         if let Some(item) = member {
             self.check_stability(item, last);
-            let self_ty = Terms::from_slice(&[self.placeholder(Sort::Ty, span)]);
+            let self_ty = Terms::from([self.placeholder(Sort::Ty, span)]);
             let trait_args = self.plain_args(def, trait_segment, self_ty, Omitted::Inferred);
             return self.item_path(item, last, trait_args);
         }

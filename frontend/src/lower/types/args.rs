@@ -24,8 +24,8 @@ pub(in crate::lower) enum Omitted {
 /// The arguments that a segment writes.
 struct Written<'a> {
     segment: Node<'a>,
-    lifetimes: SmallVec<[Node<'a>; 2]>,
-    others: SmallVec<[Node<'a>; 4]>,
+    lifetimes: SmallVec<Node<'a>, 2>,
+    others: SmallVec<Node<'a>, 4>,
     /// The tuple that `(A, B)` stands for. It comes before `others`.
     inputs: Option<Ty>,
 }

@@ -183,7 +183,7 @@ impl<'a> Cx<'_, 'a> {
             .map(|list| self.bound_inputs(list.children(), "the parameters of `Fn` trait bounds"));
         let (inputs, elision) =
             sugar.map(|(inputs, elision)| (self.program.mk_tuple(inputs), elision)).unzip();
-        let args = self.args(id.0, segment, Terms::from_slice(&[subject.term()]), inputs, omitted);
+        let args = self.args(id.0, segment, Terms::from([subject.term()]), inputs, omitted);
         Some((self.program.mk_trait_ref(id, &args), elision))
     }
 

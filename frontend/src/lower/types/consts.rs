@@ -413,7 +413,7 @@ impl<'a> Cx<'_, 'a> {
         let [only] = traits[..] else { return None };
         Some((
             self.lower.member(only, name, ItemKind::AssocConst)?,
-            Terms::from_slice(&[ty.term()]),
+            Terms::from([ty.term()]),
         ))
     }
 

@@ -55,12 +55,7 @@ impl<'a> Cx<'_, 'a> {
             }
             SLICE_TYPE => program.mk_slice(self.opt_ty(node.ty())),
             PTR_TYPE => program.mk_raw_ptr(self.opt_ty(node.ty()), node.mutability()),
-            NEVER_TYPE => {
-                if !node.is_from_macro() {
-                    self.gate("never_type", node, "the `!` type is experimental");
-                }
-                Ty::NEVER
-            }
+            NEVER_TYPE => Ty::NEVER,
             FN_PTR_TYPE => self.fn_ptr(node, None),
             FOR_TYPE => match node.ty() {
                 Some(inner) if inner.kind() == FN_PTR_TYPE => {

@@ -280,7 +280,7 @@ impl<'a> Cx<'_, 'a> {
         }
         if mentioned.iter().any(|region| !listed.contains(region)) {
             self.reject(span, "`impl Trait` captures lifetime parameter, but it is not mentioned in `use<...>` precise captures list");
-            listed.extend_from_slice(mentioned);
+            listed.extend(mentioned);
         }
         listed
     }

@@ -28,7 +28,7 @@ pub(in crate::lower) enum Root<'a> {
 /// A path that is resolved as far as names go.
 pub(in crate::lower) struct TypePath<'a> {
     pub node: Node<'a>,
-    pub segments: SmallVec<[Node<'a>; 4]>,
+    pub segments: SmallVec<Node<'a>, 4>,
     pub root: Root<'a>,
     /// How many segments `root` stands for.
     pub consumed: usize,

@@ -171,7 +171,7 @@ impl<'a> Cx<'_, 'a> {
 /// The parameters and placeholders that knowing `terms` tells: those outside all projections.
 pub(in crate::lower) fn determined_by(lowerer: &mut Lowerer<'_>, terms: &[Term]) -> Terms {
     let (program, mut found) = (lowerer.program, Terms::new());
-    let (mut todo, mut expansions) = (Terms::from_slice(terms), 0..MOST_EXPANSIONS);
+    let (mut todo, mut expansions) = (Terms::from(terms), 0..MOST_EXPANSIONS);
     while let Some(term) = todo.pop() {
         program.walk(term, |part, node| match node.head {
             Head::Param(..) | Head::Placeholder(..) => {

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use index_vec::IndexVec;
+use oxc_index::IndexVec;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
@@ -12,11 +12,11 @@ use crate::groups::Groups;
 
 /// A set of points, as ranges in order that do not touch.
 #[derive(Clone, Debug, Default)]
-pub struct PointSet(SmallVec<[Range<Point>; 2]>);
+pub struct PointSet(SmallVec<Range<Point>, 2>);
 
 impl FromIterator<Range<Point>> for PointSet {
     fn from_iter<I: IntoIterator<Item = Range<Point>>>(ranges: I) -> PointSet {
-        let mut ranges: SmallVec<[Range<Point>; 2]> = ranges.into_iter().collect();
+        let mut ranges: SmallVec<Range<Point>, 2> = ranges.into_iter().collect();
         ranges.sort_by_key(|range| range.start);
         ranges.dedup_by(|next, kept| {
             let touches = next.start <= kept.end;
@@ -82,7 +82,7 @@ impl<'a> Flow<'a> {
     /// The points from whose start some path reaches one of `uses` and passes none of `stops`,
     /// which are in order. It takes a straight run in one step.
     pub fn leading_to(&self, uses: impl Iterator<Item = Point>, stops: &[Point]) -> PointSet {
-        let mut pending: SmallVec<[Point; 8]> = uses.collect();
+        let mut pending: SmallVec<Point, 8> = uses.collect();
         let mut seen = FxHashSet::default();
         std::iter::from_fn(|| {
             let point = pending.pop()?;

@@ -9,7 +9,7 @@ mod dump;
 mod flow;
 mod place;
 
-use index_vec::{IndexVec, define_index_type};
+use oxc_index::{IndexVec, define_index_type};
 use lazuli::{ClosureId, DefId, Mutability, Name, Span, Ty, Variance};
 use lazuli_typeck::typed::{CallSource, Coercion, ExprId, FieldIndex, VariantIndex, WrittenTy};
 use smallvec::SmallVec;
@@ -38,7 +38,7 @@ impl Local {
 }
 
 /// A few neighbours of a point.
-pub type Points = SmallVec<[Point; 2]>;
+pub type Points = SmallVec<Point, 2>;
 
 /// One function, const, closure or `async` block.
 pub struct Bir {

@@ -1,6 +1,6 @@
 //! Places: interned paths from a local into its value, and how two of them overlap.
 
-use index_vec::{IndexVec, define_index_type};
+use oxc_index::{IndexVec, define_index_type};
 use lazuli::{AdtKind, Program, Ty, TyKind};
 use lazuli_typeck::typed::{FieldIndex, VariantIndex};
 use rustc_hash::FxHashMap;
@@ -64,7 +64,7 @@ pub struct PlaceData {
 }
 
 /// A step, with the place that it is taken from.
-pub type Path = SmallVec<[(Place, Step); 3]>;
+pub type Path = SmallVec<(Place, Step), 3>;
 
 /// How two places lie.
 pub enum Overlap {

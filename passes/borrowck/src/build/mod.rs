@@ -9,7 +9,7 @@ mod place;
 mod promote;
 mod scope;
 
-use index_vec::IndexVec;
+use oxc_index::IndexVec;
 use lazuli::{ClosureKind, DefId, Mutability, Name, Program, Region, Span, Ty, TyKind};
 use lazuli_typeck::Bodies;
 use lazuli_typeck::typed::{
@@ -102,7 +102,7 @@ impl<'a> Builder<'a> {
             body,
             promoter: Promoter::new(types, bodies, body),
             bir,
-            frontier: Points::from_slice(&[start]),
+            frontier: Points::from([start]),
             scopes: Scopes::default(),
             return_target: Target { point: exit, depth: scope::Depth::OUTSIDE },
             unwind_target: Target { point: resume, depth: scope::Depth::OUTSIDE },

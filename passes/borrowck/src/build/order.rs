@@ -1,6 +1,6 @@
 //! Drops the unreachable points and numbers the rest in reverse postorder, unwinding last.
 
-use index_vec::{IndexVec, index_vec};
+use oxc_index::{IndexVec, index_vec};
 
 use crate::bir::{Bir, Point, Points, StatementKind};
 

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use index_vec::{IndexVec, index_vec};
+use oxc_index::{IndexVec, index_vec};
 use itertools::Itertools;
 use lazuli::with_stack;
 

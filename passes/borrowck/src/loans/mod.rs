@@ -7,7 +7,7 @@ mod liveness;
 mod polonius;
 mod terms;
 
-use index_vec::{IndexVec, define_index_type};
+use oxc_index::{IndexVec, define_index_type};
 use itertools::Itertools;
 
 use crate::bir::*;

@@ -16,7 +16,7 @@ use crate::regions::{Graph, Origin};
 /// quick pass has the last word, as it does in rustc.
 const MOST_WORK: usize = 200_000;
 
-index_vec::define_index_type! {
+oxc_index::define_index_type! {
     /// The moment before a statement, or the one at which it takes effect.
     struct Moment = u32;
 }

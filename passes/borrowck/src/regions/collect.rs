@@ -1,6 +1,6 @@
 //! Gives each place a type with origins, and relates the types that each statement connects.
 
-use index_vec::IndexVec;
+use oxc_index::IndexVec;
 use lazuli::{
     ClosureId, DeclKind, DefId, Flags, Head, Lang, Mutability, Region, Span, Ty, TyKind, Variance,
 };
@@ -279,7 +279,7 @@ impl Collector<'_, '_> {
             }
         }
         let region =
-            Typed { shape: Region::ERASED.term(), regions: SmallVec::from_slice(&[origin]) };
+            Typed { shape: Region::ERASED.term(), regions: SmallVec::from([origin]) };
         let referent =
             if kind == LoanKind::Fake { &Typed::bare(Ty::UNIT) } else { &self.places[place] };
         matches!(program.head(shape), Head::Ref(_))
@@ -309,7 +309,7 @@ impl Collector<'_, '_> {
     }
 
     /// The inputs and output of a function pointer, for one call.
-    fn open_pointer(&mut self, pointer: &Typed, cause: Cause) -> SmallVec<[Typed; 3]> {
+    fn open_pointer(&mut self, pointer: &Typed, cause: Cause) -> SmallVec<Typed, 3> {
         let (program, origins) = (self.out.program, &mut self.out.origins);
         let parts = program.open_args(origins.term(pointer), |_, _| {
             let origin = origins.fresh();

@@ -123,7 +123,7 @@ impl<'a> Constraints<'a> {
     }
 
     /// Adds the constraints of a rule, and returns what it gives.
-    pub fn apply(&mut self, rule: Rule, subject: &Typed, cause: Cause) -> SmallVec<[Typed; 3]> {
+    pub fn apply(&mut self, rule: Rule, subject: &Typed, cause: Cause) -> SmallVec<Typed, 3> {
         // The plain environment comes first, as other bodies share it.
         let mut template = self.templates.get(self.types, self.types.env, rule, subject.shape);
         if let Some(env) = self.defining.filter(|_| !template.failures.is_empty()) {
@@ -245,7 +245,7 @@ impl<'a> Constraints<'a> {
         let is_opaque = matches!(program[id].kind, AliasKind::Opaque { .. });
         let parts: Vec<Term> = match bounds.iter().all_equal_value() {
             _ if declared_regions(self.types.cx, alias).contains(&Region::STATIC) => return,
-            Err(None) if is_opaque || !longer.regions.is_empty() => {
+            _ if bounds.is_empty() && (is_opaque || !longer.regions.is_empty()) => {
                 let args = captured_args(program, alias);
                 args.flat_map(|arg| lazuli::components(program, arg)).collect()
             }

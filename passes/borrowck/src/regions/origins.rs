@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use index_vec::{IndexVec, define_index_type};
+use oxc_index::{IndexVec, define_index_type};
 use lazuli::{Head, Interned, OutlivesEnv, Param, Region, Sort, Term, Ty};
 
 use crate::types::{Shaped, Types, slot_index, slot_region};

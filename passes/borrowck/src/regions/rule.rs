@@ -85,7 +85,7 @@ impl<'a> Question<'a> {
 
     /// The caller must prove what the function takes for granted of its signature.
     fn call(&mut self, id: FnId, early: &[Term]) {
-        let (program, mut args) = (self.cx.program, Terms::from_slice(early));
+        let (program, mut args) = (self.cx.program, Terms::from(early));
         args.extend(
             (early.len()..program.param_count(id)).map(|_| self.infer.new_var(Sort::Region)),
         );

@@ -26,7 +26,7 @@ pub fn slot_index(program: &Program, region: impl Interned) -> Option<usize> {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Shaped<R> {
     pub shape: Term,
-    pub regions: SmallVec<[R; 4]>,
+    pub regions: SmallVec<R, 4>,
 }
 
 impl<R: Copy> Shaped<R> {
@@ -52,7 +52,7 @@ impl<R: Copy> Shaped<R> {
 
     /// The term with this head and these arguments.
     pub fn compose(program: &Program, head: Head, parts: &[&Self]) -> Self {
-        let shapes: SmallVec<[Term; 4]> = parts.iter().map(|part| part.shape).collect();
+        let shapes: SmallVec<Term, 4> = parts.iter().map(|part| part.shape).collect();
         let regions = parts.iter().flat_map(|part| part.regions.iter().copied()).collect();
         Shaped { shape: program.mk(head, &shapes), regions }
     }
@@ -67,7 +67,7 @@ impl<R: Copy> Shaped<R> {
         types.cx.program.args(self.shape).iter().map(move |&shape| {
             let own;
             (own, rest) = rest.split_at(types.slot_count(shape));
-            Shaped { shape, regions: SmallVec::from_slice(own) }
+            Shaped { shape, regions: SmallVec::from(own) }
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Types and classes, and the names of all that is not local to a function.
 
-use index_vec::IndexVec;
+use oxc_index::IndexVec;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 

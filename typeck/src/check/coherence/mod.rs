@@ -88,6 +88,8 @@ fn check_implementable(cx: Cx<'_>, id: ImplId, trait_id: TraitId) -> Option<Diag
         let is_unsize = cx.program.decl(trait_id).lang == Some(Lang::Unsize);
         let code = if is_unsize { "E0328" } else { "E0322" };
         Some(error(format!("explicit impls of `{name}` are not permitted")).code(code))
+    } else if attrs.contains(Attrs::SEALED) && !cx.hir.is_local(trait_id) {
+        Some(error(format!("`{name}` cannot be implemented outside its crate")))
     } else if attrs.contains(Attrs::SPECIALIZATION_TRAIT)
         && !header.may_specialize
         && !cx.hir.item(id).attrs.contains(Attrs::DERIVED)

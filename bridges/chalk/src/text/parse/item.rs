@@ -11,15 +11,9 @@ use crate::text::tree::*;
 
 pub fn items<'t>(input: &mut Input<'t, '_>) -> Parsed<Vec<Item<'t>>> {
     let item = alt((
-        structure,
-        enumeration,
-        a_trait,
-        an_impl,
-        opaque,
-        extern_type,
-        function,
-        closure,
-        coroutine,
+        alt((structure, enumeration, opaque, extern_type)),
+        alt((a_trait, an_impl)),
+        alt((function, closure, coroutine)),
         custom_clause,
     ));
     repeat(

@@ -15,12 +15,7 @@ pub fn term<'t>(input: &mut Input<'t, '_>) -> Parsed<Term<'t>> {
         lifetime.map(TermKind::Lifetime),
         number.map(TermKind::Number),
         the("!").map(|_| TermKind::Never),
-        tuple,
-        array,
-        pointer,
-        fn_pointer,
-        object,
-        projection,
+        alt((tuple, array, pointer, fn_pointer, object, projection)),
     ));
     let (kind, span) = nested(input, described("a type", kinds))?;
     Ok(Term { kind: Box::new(kind), span })

@@ -1,6 +1,6 @@
-//! Takes pattern types, which the parser cannot read, out of the expanded standard library.
+//! Takes what the parser cannot read out of the expanded standard library.
 
-/// Replaces `T is PATTERN` by `T`, and drops the impls for such types.
+/// Replaces `T is PATTERN` by `T`, drops the impls for such types, and makes `const` closures plain.
 pub(super) fn remove(text: &str) -> String {
     let ranges = lazuli_syntax::token_ranges(text);
     let word = |index: usize| ranges.get(index).map_or("", |range| &text[range.clone()]);
@@ -24,6 +24,10 @@ pub(super) fn remove(text: &str) -> String {
             );
             (copied, at) = (ranges[end - 1].end, end - 1);
         }
+        if word(at) == "const" && matches!(word(at + 1), "move" | "|") {
+            kept.push_str(&text[copied..ranges[at].start]);
+            copied = ranges[at].end;
+        }
         if matches!(word(at), ";" | "{" | "}") {
             item_start = at + 1;
         }
@@ -39,5 +43,10 @@ mod tests {
         let text =
             "struct N(u8 is const 1..); #[a] impl<T> U<T is !null> for T is !null {} fn is() {}";
         assert_eq!(super::remove(text), "struct N(u8 );  fn is() {}");
+    }
+
+    #[test]
+    fn a_const_closure_becomes_plain() {
+        assert_eq!(super::remove("const F: u8 = f(const move |a| a);"), "const F: u8 = f( move |a| a);");
     }
 }
