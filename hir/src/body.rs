@@ -16,11 +16,11 @@
 //! | `async fn f(p: T) { b }` | `fn f(t: T) { async move { let p = t; b } }` |
 //! | `(e)` | `e` |
 
-use oxc_index::IndexVec;
 use lazuli_ir::{
     ClosureId, Const, DefId, Head, Mutability, Name, Program, Scalar, Sort, Span, Term, TraitId,
     Ty, VarId,
 };
+use oxc_index::IndexVec;
 
 oxc_index::define_index_type! {
     /// An expression of one body.

@@ -149,7 +149,7 @@ bitflags::bitflags! {
         const INCOHERENT_IMPLS = 1 << 18;
         /// `#[target_feature]`
         const TARGET_FEATURE = 1 << 19;
-        /// A type alias under `lazy_type_alias`: its uses are free aliases, and its bounds count.
+        /// A type alias under `checked_type_aliases`: its uses are free aliases, and its bounds count.
         const LAZY_ALIAS = 1 << 20;
         /// `#[rustc_intrinsic]`
         const INTRINSIC = 1 << 21;

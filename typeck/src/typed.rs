@@ -4,12 +4,12 @@
 //! autoderef, autoref and coercion is a node, in patterns too. Types have no variables, their
 //! aliases are untried, and their free regions are erased.
 
-use oxc_index::IndexVec;
 use lazuli::{AliasId, ClosureId, Const, DefId, Mutability, Name, Span, Term, Ty};
 pub use lazuli_hir::body::{
     Arm, BinaryOp, ExprId, FieldIndex, LabelId, Literal, LocalId, LogicalOp, LoopSource,
     MatchSource, PatId, UnaryOp, VariantIndex, WrittenTy,
 };
+use oxc_index::IndexVec;
 
 /// The body of a function, const or static that has no type error, with the closures in it.
 #[derive(Clone, Debug)]

@@ -107,9 +107,7 @@ impl<'a> Lowerer<'a> {
                 attrs.set(Attrs::EXPANDED, node.is_from_macro())
             }
             ItemKind::Trait => attrs.set(Attrs::SEALED, node.has(IMPL_RESTRICTION)),
-            ItemKind::TypeAlias => {
-                attrs.set(Attrs::LAZY_ALIAS, self.has_feature("lazy_type_alias"))
-            }
+            ItemKind::TypeAlias => attrs.set(Attrs::LAZY_ALIAS, self.has_checked_aliases()),
             _ => {}
         }
         attrs
@@ -156,7 +154,10 @@ fn flag(attr: &str, arg: &str) -> Attrs {
         ("rustc_deny_explicit_impl", _) => Attrs::DENY_EXPLICIT_IMPL,
         ("rustc_paren_sugar", _) => Attrs::PAREN_SUGAR,
         ("rustc_specialization_trait", _) => Attrs::SPECIALIZATION_TRAIT,
-        ("rustc_allow_lifetime_dependent_specialization" | "rustc_unsafe_specialization_marker", _) => Attrs::SPECIALIZATION_MARKER,
+        (
+            "rustc_allow_lifetime_dependent_specialization" | "rustc_unsafe_specialization_marker",
+            _,
+        ) => Attrs::SPECIALIZATION_MARKER,
         ("rustc_skip_during_method_dispatch", "array") => Attrs::SKIP_ARRAY_DISPATCH,
         ("rustc_skip_during_method_dispatch", "boxed_slice") => Attrs::SKIP_BOXED_SLICE_DISPATCH,
         ("rustc_has_incoherent_inherent_impls", _) => Attrs::INCOHERENT_IMPLS,

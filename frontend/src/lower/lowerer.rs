@@ -156,6 +156,11 @@ impl<'a> Lowerer<'a> {
         self.features.iter().any(|feature| feature == name)
     }
 
+    /// The feature has had two names.
+    pub fn has_checked_aliases(&self) -> bool {
+        self.has_feature("checked_type_aliases") || self.has_feature("lazy_type_alias")
+    }
+
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.diagnostics.insert(diagnostic);
     }

@@ -194,9 +194,6 @@ impl<'a> Lowerer<'a> {
             );
         }
         for param in node.list(PARAM_LIST).filter(|param| param.kind() == PARAM) {
-            if param.has(DOT3) && container != Container::Extern {
-                self.require("c_variadic", Some(node), "C-variadic functions are unstable");
-            }
             let is_plain = |pat: &Node<'a>| {
                 pat.kind() == WILDCARD_PAT
                     || (pat.kind() == IDENT_PAT && !pat.has(REF_KW) && !pat.has(AT))
@@ -266,7 +263,7 @@ impl<'a> Lowerer<'a> {
                 "inherent associated types are unstable",
             );
         }
-        if container == Container::Module && self.has_feature("lazy_type_alias") {
+        if container == Container::Module && self.has_checked_aliases() {
             let mut leading = node.elements().take_while(|part| part.kind() != EQ);
             self.forbid(
                 leading.find(|part| part.kind() == WHERE_CLAUSE),

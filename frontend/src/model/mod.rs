@@ -8,8 +8,8 @@ mod inferred;
 mod library;
 mod mount;
 mod origin;
-mod unstable_syntax;
 mod sysroot;
+mod unstable_syntax;
 
 pub(crate) use encode::{Export, Source, encode};
 pub use image::verify_image;

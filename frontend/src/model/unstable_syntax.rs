@@ -47,6 +47,9 @@ mod tests {
 
     #[test]
     fn a_const_closure_becomes_plain() {
-        assert_eq!(super::remove("const F: u8 = f(const move |a| a);"), "const F: u8 = f( move |a| a);");
+        assert_eq!(
+            super::remove("const F: u8 = f(const move |a| a);"),
+            "const F: u8 = f( move |a| a);"
+        );
     }
 }

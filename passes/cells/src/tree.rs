@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use oxc_index::{IndexVec, define_index_type};
 use indexmap::IndexMap;
 use lazuli::{Name, Scalar, with_stack};
 use lazuli_typeck::typed::LabelId;
+use oxc_index::{IndexVec, define_index_type};
 
 define_index_type! { pub struct ClassId = u32; }
 define_index_type! { pub struct VariantId = u32; }

@@ -167,11 +167,7 @@ impl<'s> Infer<'s> {
         let inherited =
             self.ancestors(id).into_iter().find_map(|it| Some((it, program[it].item(item)?.def)));
         let Some((ancestor, def)) = inherited else {
-            return Ok(Definition {
-                def: item,
-                args: Terms::from(trait_args),
-                is_final: true,
-            });
+            return Ok(Definition { def: item, args: Terms::from(trait_args), is_final: true });
         };
         let args = self.match_header(ancestor, trait_args)?;
         self.emit_own_clauses(ancestor.0, &args);

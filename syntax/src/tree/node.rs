@@ -149,7 +149,8 @@ impl<'a> Node<'a> {
     /// The segments of a `PATH`, from left to right.
     pub fn segments(self) -> SmallVec<Node<'a>, 4> {
         let paths = std::iter::successors(Some(self), |path| path.child(PATH));
-        let mut segments: SmallVec<_, _> = paths.filter_map(|path| path.child(PATH_SEGMENT)).collect();
+        let mut segments: SmallVec<_, _> =
+            paths.filter_map(|path| path.child(PATH_SEGMENT)).collect();
         segments.reverse();
         segments
     }

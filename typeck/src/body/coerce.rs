@@ -2,7 +2,6 @@
 
 use lazuli::{Cause, FnHeader, Head, Mutability, Span, Ty, TyKind, TypeError};
 
-
 use super::inference::{Inference, mismatch};
 use super::state::{Adjust, Adjustments, Expectation};
 use crate::typed::{BorrowKind, Coercion, ExprId};

@@ -209,9 +209,7 @@ impl Inference<'_> {
         match origin {
             Origin::InherentImpl(id) => self.infer.fresh_args(id.0),
             Origin::Trait(id) => self.infer.fresh_args(id.0),
-            Origin::Bound(bound) => {
-                Terms::from(self.program.args(self.infer.open_fresh(bound)))
-            }
+            Origin::Bound(bound) => Terms::from(self.program.args(self.infer.open_fresh(bound))),
         }
     }
 

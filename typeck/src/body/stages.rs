@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use lazuli::{
-    Answer, Cause, DeclKind, Flags, FnId, Lang, MaybeCause, PredicateKind, Span, Ty, TyKind,
-    Unsolved,
+    Answer, Cause, DeclKind, DefId, Flags, FnId, Lang, MaybeCause, PredicateKind, Scalar, Span,
+    TraitId, Ty, TyKind, Unsolved,
 };
 use lazuli_hir::Diagnostic;
 use lazuli_hir::body::{Body, ExprKind as Written};
@@ -162,7 +162,19 @@ impl Inference<'_> {
         waiting
     }
 
-    /// Gives `i32`, `f64` and `()` or `!` to the literals and diverging expressions that have no type.
+    /// `f32::from(1.0)` must keep working, though `f32` is now also `From<f16>`.
+    fn converts_to_f32(&self, var: Ty) -> bool {
+        let var = self.infer.resolve_head(var);
+        let is_conversion = |from: DefId| {
+            let wanted =
+                self.program.mk_trait(TraitId(from), &[Ty::scalar(Scalar::F32).term(), var.term()]);
+            let pending = self.fulfillment.pending_on(&self.infer, var);
+            pending.iter().any(|it| self.infer.resolve(it.predicate) == wanted)
+        };
+        self.is_float(var) && self.cx.hir.known_item("From").is_some_and(is_conversion)
+    }
+
+    /// Gives `i32`, `f64` and `!` to the literals and diverging expressions that have no type.
     fn apply_fallback(&mut self) {
         self.solve();
         let (has_failed, mut fallbacks) =
@@ -173,6 +185,8 @@ impl Inference<'_> {
                 && self.is_var(var) == (fallback == Ty::NEVER)
         });
         for (var, fallback) in fallbacks {
+            let fallback =
+                if self.converts_to_f32(var) { Ty::scalar(Scalar::F32) } else { fallback };
             _ = self.unify(Span::NONE, var, if has_failed { Ty::ERROR } else { fallback });
         }
         self.solve();

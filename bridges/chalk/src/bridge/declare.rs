@@ -204,9 +204,7 @@ impl<I: Interner> Importer<'_, I> {
         let own = self.cx.program.mk_alias(AliasId(def), &self.params(&datum.bound.binders, 0).1);
         let (params, [bounds, clauses]) = self.generic(&datum.bound, |this, bound| {
             [&bound.bounds, &bound.where_clauses].map(|list| {
-                this.under(Terms::from([own.term()]), |this| {
-                    this.clauses(list.skip_binders())
-                })
+                this.under(Terms::from([own.term()]), |this| this.clauses(list.skip_binders()))
             })
         });
         let kind = dialect::alias(AliasKind::Opaque { uncaptured: Vec::new() }, bounds, None);

@@ -1,5 +1,6 @@
 //! Patterns, and the variables that they declare.
 
+use lazuli_hir::Diagnostic;
 use lazuli_hir::body::*;
 use lazuli_hir::{Edition, ItemKind};
 use lazuli_ir::{AdtId, Mutability, Shape, Span, with_stack};
@@ -29,7 +30,15 @@ impl<'a> Cx<'_, 'a> {
     /// Lowers the parameters of a function or closure, and brings their variables into scope.
     pub(super) fn params(&mut self, owner: Node<'a>) -> Vec<Param> {
         let params = owner.list(PARAM_LIST).filter(|param| !param.has(DOT3));
-        self.declaring(|cx, bindings| params.map(|param| cx.param_pat(param, bindings)).collect())
+        let rest = owner.list(PARAM_LIST).find(|param| param.has(DOT3));
+        self.declaring(|cx, bindings| {
+            let params = params.map(|param| cx.param_pat(param, bindings)).collect();
+            if let Some(rest) = rest {
+                cx.report(Diagnostic::undecided(rest.span(), "a C-variadic body is not supported"));
+                cx.param_pat(rest, bindings);
+            }
+            params
+        })
     }
 
     fn declaring<T>(&mut self, f: impl FnOnce(&mut Self, &mut Bindings<'a>) -> T) -> T {

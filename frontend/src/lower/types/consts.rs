@@ -411,10 +411,7 @@ impl<'a> Cx<'_, 'a> {
         }
         let traits = self.traits_with_item(name);
         let [only] = traits[..] else { return None };
-        Some((
-            self.lower.member(only, name, ItemKind::AssocConst)?,
-            Terms::from([ty.term()]),
-        ))
+        Some((self.lower.member(only, name, ItemKind::AssocConst)?, Terms::from([ty.term()])))
     }
 
     /// The inherent impls for types like `ty` that have a const of this name, each with that const.

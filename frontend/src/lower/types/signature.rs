@@ -31,12 +31,9 @@ impl<'a> Cx<'_, 'a> {
         (inputs, if let [only] = lifetimes[..] { Elision::To(only) } else { Elision::Missing })
     }
 
-    /// Lowers the type after `->`, where alone `!` is stable.
+    /// Lowers the type after `->`.
     pub(in crate::lower) fn output(&mut self, node: Option<Node<'a>>, elision: Elision) -> Ty {
         let Some(node) = node else { return Ty::UNIT };
-        if node.kind() == NEVER_TYPE {
-            return Ty::NEVER;
-        }
         let (outer, errors) = (self.seen_lifetimes.take(), self.diagnostics.len());
         let output = self.at(|it| it.elision = elision, |cx| cx.ty(node));
         self.seen_lifetimes = outer;

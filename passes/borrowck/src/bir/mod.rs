@@ -9,9 +9,9 @@ mod dump;
 mod flow;
 mod place;
 
-use oxc_index::{IndexVec, define_index_type};
 use lazuli::{ClosureId, DefId, Mutability, Name, Span, Ty, Variance};
 use lazuli_typeck::typed::{CallSource, Coercion, ExprId, FieldIndex, VariantIndex, WrittenTy};
+use oxc_index::{IndexVec, define_index_type};
 use smallvec::SmallVec;
 
 pub use access::{Access, Action, Depth};

@@ -1,8 +1,8 @@
 //! Places: interned paths from a local into its value, and how two of them overlap.
 
-use oxc_index::{IndexVec, define_index_type};
 use lazuli::{AdtKind, Program, Ty, TyKind};
 use lazuli_typeck::typed::{FieldIndex, VariantIndex};
+use oxc_index::{IndexVec, define_index_type};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 

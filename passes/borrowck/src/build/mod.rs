@@ -9,13 +9,13 @@ mod place;
 mod promote;
 mod scope;
 
-use oxc_index::IndexVec;
 use lazuli::{ClosureKind, DefId, Mutability, Name, Program, Region, Span, Ty, TyKind};
 use lazuli_typeck::Bodies;
 use lazuli_typeck::typed::{
     Capture, CaptureMode, Closure, ExprId, ExprKind, LabelId, LocalId, PatId, PatKind, Projection,
     TypedBody,
 };
+use oxc_index::IndexVec;
 pub use promote::is_inert_const;
 use rustc_hash::FxHashMap;
 

@@ -2,9 +2,9 @@
 
 use std::cell::OnceCell;
 
-use oxc_index::{IndexVec, index_vec};
 use itertools::Itertools;
 use lazuli::with_stack;
+use oxc_index::{IndexVec, index_vec};
 
 use crate::bir::{Direction, Effect, Flow, Local, Point, PointSet};
 use crate::regions::{Graph, Origin, Typing};

@@ -7,8 +7,8 @@ mod liveness;
 mod polonius;
 mod terms;
 
-use oxc_index::{IndexVec, define_index_type};
 use itertools::Itertools;
+use oxc_index::{IndexVec, define_index_type};
 
 use crate::bir::*;
 use crate::groups::Groups;

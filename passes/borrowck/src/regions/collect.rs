@@ -1,10 +1,10 @@
 //! Gives each place a type with origins, and relates the types that each statement connects.
 
-use oxc_index::IndexVec;
 use lazuli::{
     ClosureId, DeclKind, DefId, Flags, Head, Lang, Mutability, Region, Span, Ty, TyKind, Variance,
 };
 use lazuli_typeck::typed::{CallSource, Coercion, ExprKind, TypedBody, WrittenArgs};
+use oxc_index::IndexVec;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -278,8 +278,7 @@ impl Collector<'_, '_> {
                 break;
             }
         }
-        let region =
-            Typed { shape: Region::ERASED.term(), regions: SmallVec::from([origin]) };
+        let region = Typed { shape: Region::ERASED.term(), regions: SmallVec::from([origin]) };
         let referent =
             if kind == LoanKind::Fake { &Typed::bare(Ty::UNIT) } else { &self.places[place] };
         matches!(program.head(shape), Head::Ref(_))

@@ -2,8 +2,8 @@
 
 use std::cell::OnceCell;
 
-use oxc_index::{IndexVec, define_index_type};
 use lazuli::{Head, Interned, OutlivesEnv, Param, Region, Sort, Term, Ty};
+use oxc_index::{IndexVec, define_index_type};
 
 use crate::types::{Shaped, Types, slot_index, slot_region};
 

@@ -205,8 +205,7 @@ impl Solution<'_> {
         let above = self.outer_above(shorter);
         // Where the body needs one of those anyway, the others are not needed.
         let needed = above.iter().copied().find(|it| self.graph.lower_bounds(longer).contains(it));
-        let longer =
-            Typed { shape: Region::ERASED.term(), regions: SmallVec::from([below]) };
+        let longer = Typed { shape: Region::ERASED.term(), regions: SmallVec::from([below]) };
         for shorter in needed.map_or(above, |only| vec![only]) {
             self.requirements.push(Requirement { longer: longer.clone(), shorter, cause });
         }

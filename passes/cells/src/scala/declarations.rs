@@ -1,7 +1,7 @@
 //! Types and classes, and the names of all that is not local to a function.
 
-use oxc_index::IndexVec;
 use itertools::Itertools;
+use oxc_index::IndexVec;
 use rustc_hash::FxHashMap;
 
 use super::names::Names;

@@ -1,0 +1,2 @@
+pub struct Screen;
+impl std::io::IsTerminal for Screen { fn is_terminal(&self) -> bool { true } } //~ error
