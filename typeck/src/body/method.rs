@@ -57,6 +57,8 @@ impl Inference<'_> {
         self.add_own_args(method.0, segment, false, &mut generic_args, &mut known);
         let sig = self.signature(method, &generic_args, span);
         self.demand(span, sig.inputs[0], pick.self_ty);
+        // An alias that was normalized eagerly waits for `Self`, and the arguments wait for it.
+        self.solve();
         self.forbid_destructor(method.0, span);
         if self.needs_sized_object(method, &generic_args) {
             let message =
