@@ -27,9 +27,10 @@ fn output_of(command: &mut Command) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-/// Cargo builds the libraries beside the test.
+/// Cargo puts the folder of the libraries on the test's search path.
 fn library(name: &str) -> PathBuf {
-    std::env::current_exe().unwrap().with_file_name(name)
+    let folders = std::env::var_os("LD_LIBRARY_PATH").unwrap();
+    std::env::split_paths(&folders).map(|folder| folder.join(name)).find(|it| it.exists()).unwrap()
 }
 
 #[test]
