@@ -27,17 +27,20 @@ fn output_of(command: &mut Command) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-/// Cargo puts the folder of the libraries on the test's search path.
-fn library(name: &str) -> PathBuf {
-    let folders = std::env::var_os("LD_LIBRARY_PATH").unwrap();
-    std::env::split_paths(&folders).map(|folder| folder.join(name)).find(|it| it.exists()).unwrap()
+/// Builds the libraries, and returns their folder.
+fn libraries() -> PathBuf {
+    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap();
+    output_of(
+        Command::new(env!("CARGO")).current_dir(ROOT).args(["build", "--target-dir"]).arg(target),
+    );
+    target.join("debug")
 }
 
 #[test]
 #[ignore = "needs g++ and valgrind"]
 fn the_example_runs_with_either_library_and_leaks_nothing() {
     let folder = tempfile::tempdir().unwrap();
-    let program = folder.path().join("front_end");
+    let (program, libraries) = (folder.path().join("front_end"), libraries());
     for name in ["liblazuli_c.a", "liblazuli_c.so"] {
         let flags = [
             "-std=c++11",
@@ -49,7 +52,11 @@ fn the_example_runs_with_either_library_and_leaks_nothing() {
             "-o",
         ];
         output_of(
-            Command::new("g++").current_dir(ROOT).args(flags).arg(&program).arg(library(name)),
+            Command::new("g++")
+                .current_dir(ROOT)
+                .args(flags)
+                .arg(&program)
+                .arg(libraries.join(name)),
         );
         let flags = [
             "--quiet",

@@ -1,3 +1,4 @@
+//@ rustc: verdict
 //@ edition: 2021
 // A variable must equal a projection that normalizes to a vector of that same
 // variable, which no finite type does.
