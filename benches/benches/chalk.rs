@@ -1,7 +1,8 @@
 //! The library and the chalk bridge beside chalk's two solvers, on the same goals, solving only.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::{Duration, Instant};
+use std::io::Write;
+use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use chalk_engine::solve::SLGSolver;
 use chalk_ir::{Goal as ChalkGoal, InEnvironment, UCanonical};
@@ -13,6 +14,7 @@ use lazuli_benches::families::FAMILIES;
 use lazuli_benches::timing::{criterion, least_time, load, millis};
 use lazuli_chalk::{Assumptions, Bridge, Database, Goal, Ir, Var};
 use lazuli_frontend::Session;
+use wait_timeout::ChildExt;
 
 type Canonical = UCanonical<InEnvironment<ChalkGoal<Ir>>>;
 type Make = fn() -> Box<dyn chalk_solve::Solver<Ir>>;
@@ -20,6 +22,8 @@ type Make = fn() -> Box<dyn chalk_solve::Solver<Ir>>;
 /// Far above what the families need, so that chalk's limits never end its search.
 const CHALK_LIMIT: usize = 10_000;
 const PATIENCE: Duration = Duration::from_secs(2);
+/// Names the solver that a child process is to try.
+const PROBE: &str = "LAZULI_BENCH_PROBE";
 
 const BRIDGE: Make = || Box::new(Bridge::with_options(Abi::RUST, options()));
 const CHALK: [(&str, Make); 2] = [
@@ -65,17 +69,27 @@ fn goals(session: &Session) -> Vec<Goal> {
     session.hir.local.items.iter().filter_map(goal).collect()
 }
 
-/// How many of the goals a solver proves, in order, before it gives up or takes too long.
-fn proven(make: Make, db: &Database<'_>, goals: &[Canonical]) -> usize {
-    let (mut solver, start) = (make(), Instant::now());
-    let go_on = || start.elapsed() < PATIENCE;
-    let mut proves = |goal| solver.solve_limited(db, goal, &go_on).is_some_and(|it| it.is_unique());
-    goals
-        .iter()
-        .take_while(|goal| {
-            go_on() && catch_unwind(AssertUnwindSafe(|| proves(goal))).unwrap_or(false)
-        })
-        .count()
+/// How many of a program's goals one of chalk's solvers proves, in order, before it gives up or takes
+/// too long. Only a process of its own can be stopped in time.
+fn proven(solver: &str, text: &str) -> anyhow::Result<usize> {
+    let mut file = tempfile::NamedTempFile::new()?;
+    file.write_all(text.as_bytes())?;
+    let mut command = Command::new(std::env::current_exe()?);
+    command.env(PROBE, solver).stdin(file.reopen()?).stdout(Stdio::piped()).stderr(Stdio::null());
+    let mut child = command.spawn()?;
+    child.wait_timeout(PATIENCE)?;
+    child.kill()?;
+    Ok(child.wait_with_output()?.stdout.len())
+}
+
+/// That process. It prints one byte for each goal.
+fn probe(make: Make) -> anyhow::Result<()> {
+    with_database(&std::io::read_to_string(std::io::stdin())?, |db, goals| {
+        let mut solver = make();
+        let holds = |goal: &&Canonical| solver.solve(db, goal).is_some_and(|it| it.is_unique());
+        goals.iter().take_while(holds).for_each(|_| println!());
+    });
+    Ok(())
 }
 
 fn with_database<R>(text: &str, work: impl FnOnce(&Database<'_>, &[Canonical]) -> R) -> R {
@@ -90,13 +104,17 @@ fn with_database<R>(text: &str, work: impl FnOnce(&Database<'_>, &[Canonical]) -
 
 fn main() -> anyhow::Result<()> {
     lazuli_cli::with_large_stack(|| {
+        if let Some((_, make)) =
+            CHALK.iter().find(|it| std::env::var(PROBE).is_ok_and(|name| name == it.0))
+        {
+            return probe(*make);
+        }
         let (mut criterion, mut table, mut ratios) = (criterion(), String::new(), Vec::new());
         for family in &FAMILIES {
             let answered = [100, 50, 25, 12].into_iter().find_map(|percent| {
                 let text = family.shrunk(percent);
-                let counts = with_database(&text, |db, goals| {
-                    CHALK.map(|(_, make)| proven(make, db, goals))
-                });
+                let counts =
+                    CHALK.map(|(name, _)| proven(name, &text).expect("a child can be run"));
                 let most = counts.into_iter().max().filter(|&most| most >= 10)?;
                 Some((percent, text, counts, most))
             });

@@ -6,6 +6,8 @@ use criterion::Criterion;
 use lazuli_frontend::{Options, Session};
 use lazuli_hir::Edition;
 
+const MOST_TIME: Duration = Duration::from_secs(4);
+
 /// A criterion that takes few samples, as each is long. It obeys the filter on the command line.
 pub fn criterion() -> Criterion {
     let quick = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(1));
@@ -20,12 +22,17 @@ pub fn least_time<I>(
     mut input: impl FnMut() -> I,
     mut work: impl FnMut(&mut I),
 ) -> Option<Duration> {
-    let mut least = None;
+    let (mut least, mut spent) = (None, Duration::ZERO);
     let mut run = || {
+        // criterion wants ten samples, and some peers take many seconds for one.
+        if let Some(least) = least.filter(|_| spent > MOST_TIME) {
+            return least;
+        }
         let mut input = input();
         let start = Instant::now();
         work(&mut input);
         let time = start.elapsed();
+        spent += time;
         least = Some(time.min(least.unwrap_or(time)));
         time
     };

@@ -7,7 +7,7 @@ use lazuli_ir::*;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::facts::FactTables;
-use crate::index::{EnvIndex, ImplIndex, clause_subject};
+use crate::index::{EnvIndex, Fingerprint, ImplIndex, clause_subject};
 use crate::obligation::Unsolved;
 use crate::options::Strategy;
 use crate::response::{Query, QueryResult};
@@ -81,7 +81,7 @@ pub(crate) struct Reads {
     /// Every query that has been asked, with who asked it.
     pub readers: FxHashMap<Query, FxHashSet<Reader>>,
     /// The queries that looked for impls of a trait, by the index key of their self type.
-    pub lookups: FxHashMap<TraitId, FxHashMap<Option<Head>, FxHashSet<Query>>>,
+    pub lookups: FxHashMap<TraitId, FxHashMap<Option<Head>, FxHashMap<Query, Fingerprint>>>,
 }
 
 impl Cache {
@@ -111,7 +111,7 @@ impl Memory {
                         .or_default()
                         .entry(program.head(args[0]).index_key())
                         .or_default()
-                        .insert(query);
+                        .insert(query, Fingerprint::of(program, args));
                 }
                 FxHashSet::default()
             };

@@ -7,7 +7,7 @@ use lazuli_ir::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::cache::{Cache, Reader, Reads, lookup_of};
-use crate::index::{Params, may_unify};
+use crate::index::{Fingerprint, Params, may_unify};
 use crate::response::Query;
 
 impl Cache {
@@ -145,13 +145,15 @@ impl Stale<'_> {
             None => by_key.values().collect(),
         };
         // An impl of an auto trait also matters to the goals that it does not match.
-        let may_read = |&query: &Query| {
+        let (is_auto, own) =
+            (program[trait_id].is_auto, Fingerprint::of(program, program.args(header)));
+        let may_read = |&(&query, &other): &(&Query, &Fingerprint)| {
             let matches = |(_, args)| {
                 may_unify(program, (program.args(header), Params::Free), (args, Params::Free))
             };
-            program[trait_id].is_auto || lookup_of(program, query).is_some_and(matches)
+            is_auto || own.may_match(other) && lookup_of(program, query).is_some_and(matches)
         };
-        self.queries.extend(buckets.into_iter().flatten().copied().filter(may_read));
+        self.queries.extend(buckets.into_iter().flatten().filter(may_read).map(|it| it.0));
     }
 
     /// The affected declarations, and the queries that mention one or could have used one that is an impl.

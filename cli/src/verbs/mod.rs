@@ -18,8 +18,10 @@ use request::Request;
 
 pub fn run(cli: &Cli) -> Result<Status> {
     let request = Request { cli };
-    if let Some(source) =
-        cli.verb.source().filter(|source| source.extension().is_some_and(|it| it == "chalk"))
+    if let Some(source) = cli
+        .verb
+        .source()
+        .filter(|source| source.extension().is_some_and(|it| it.eq_ignore_ascii_case("chalk")))
     {
         return chalk::run(request, source);
     }

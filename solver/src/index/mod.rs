@@ -2,9 +2,11 @@
 
 mod env;
 mod filter;
+mod fingerprint;
 mod impls;
 mod tree;
 
 pub(crate) use env::{EnvIndex, clause_subject};
 pub(crate) use filter::{Params, is_wild, may_unify};
+pub(crate) use fingerprint::Fingerprint;
 pub(crate) use impls::{ImplIndex, header_of};

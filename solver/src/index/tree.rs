@@ -128,7 +128,7 @@ impl Branch {
 
 /// The key of the subterm at `path`, or else the wild head that is met on the way to it.
 #[inline]
-fn subterm<'p>(
+pub(super) fn subterm<'p>(
     program: &'p Program,
     mut args: &'p [Term],
     params: Params,

@@ -29,6 +29,15 @@ pub(super) fn check(prover: &mut Prover<'_>, out: &mut Vec<Diagnostic>) {
     }
     for clause in decl.clauses.iter().filter(|clause| clause.role != ClauseRole::Implicit) {
         prover.well_formed_as_written(clause.predicate, clause.span);
+        // A clause that normalizing rids of its parameters no longer hides the impls.
+        if cx.program.has(clause.predicate, Flags::UNTRIED)
+            && let Ok(normal) = cx.solver.normalize(prover.infer.env(), clause.predicate)
+            && cx.program.has(clause.predicate, Flags::PARAM)
+            && !cx.program.has(normal, Flags::PARAM | Flags::BOUND | Flags::ERASED)
+            && cx.program.trait_id(normal).is_some()
+        {
+            prover.require(normal, clause.span, None);
+        }
     }
     if !cx.has_feature("trivial_bounds") {
         check_global_bounds(cx, def, out);
