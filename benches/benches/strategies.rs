@@ -31,7 +31,7 @@ fn regression_corpus() -> anyhow::Result<Vec<String>> {
 const REAL_CRATES: [&str; 3] = ["chalk-solve", "rayon", "serde_core"];
 
 fn real_crate(name: &'static str) -> Input {
-    let manifest_path = Some(Path::new(env!("CARGO_MANIFEST_DIR")).join("Cargo.toml"));
+    let manifest_path = Some(Path::new(env!("CARGO_MANIFEST_DIR")).join("../Cargo.toml"));
     let package = Package { manifest_path, package: Some(name.into()), ..Package::default() };
     let options = lazuli_frontend::Options { bodies: true, ..Default::default() };
     Box::new(move || {
