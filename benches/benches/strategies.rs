@@ -28,7 +28,7 @@ fn regression_corpus() -> anyhow::Result<Vec<String>> {
 }
 
 /// Crates that this workspace depends on, and that make heavy use of traits.
-const REAL_CRATES: [&str; 3] = ["chalk-solve", "rayon", "serde_core"];
+const REAL_CRATES: [&str; 3] = ["clap_builder", "rayon", "serde_core"];
 
 fn real_crate(name: &'static str) -> Input {
     let manifest_path = Some(Path::new(env!("CARGO_MANIFEST_DIR")).join("../Cargo.toml"));

@@ -269,3 +269,13 @@ fn expanded_bodies_keep_their_hygiene_and_their_promotions() {
     project.write("src/lib.rs", &app.replace("EMPTY", "TEXT"));
     project.assert(&["check"], 1, "E0515");
 }
+
+#[test]
+fn a_borrow_that_depends_on_a_macros_edition_is_undecided() {
+    let dep = "#[macro_export] macro_rules! blank { () => { { String::new().as_str() }.len() } }";
+    let project = Project::with_dependency("pub fn f() -> usize { let n = dep::blank!(); n }", dep);
+    project.assert(&["check"], 0, "");
+    let manifest = std::fs::read_to_string(project.path("Cargo.toml")).unwrap();
+    project.write("Cargo.toml", &manifest.replace("2021", "2024"));
+    project.assert(&["check"], 3, "the edition of the macro");
+}

@@ -39,6 +39,12 @@ impl SourceMap {
         origin.and_then(|origin| origin.locate(self, span)).unwrap_or(span)
     }
 
+    /// Whether a span is in generated code that the user's files do not have: in a macro's output.
+    pub fn is_untraced(&self, span: Span) -> bool {
+        let origin = self.file(span.file).and_then(|file| file.origin.get());
+        origin.is_some_and(|origin| origin.locate(self, span).is_none())
+    }
+
     /// The file with this id. Returns `None` for the file of [`Span::NONE`].
     pub fn file(&self, id: FileId) -> Option<&SourceFile> {
         self.files.get(id.index())

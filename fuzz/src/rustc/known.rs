@@ -1,6 +1,7 @@
 //! The programs that rustc is known to reject and lazuli to accept. `notes/differences.md` lists them.
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::judge::{Judgment, Oracle, Source, Verdict};
 use super::sample::{Part, Sample};
@@ -20,6 +21,8 @@ pub(super) fn difference(
         Some("rustc wants an opaque type in another's bounds defined too")
     } else if only(&["E0283", "E0284"]) && accepts_plain_spelling(sample, oracle)? {
         Some("rustc takes two spellings of a bound for rivals")
+    } else if only(&["E0284"]) && binds_twice(&sample.model) {
+        Some("rustc takes a binding for all lifetimes and one for some for rivals")
     } else {
         None
     })
@@ -27,14 +30,27 @@ pub(super) fn difference(
 
 /// Whether some where-clause asks a projection for that projection's own trait: `T::Item: Iterator`.
 fn bounds_own_alias(model: &Model) -> bool {
-    let functions = model.functions.iter().map(|it| &it.generics);
-    let generics = functions.chain(model.impls.iter().map(|it| &it.generics));
-    generics.flat_map(|it| &it.clauses).any(|clause| match clause.con {
+    clause_lists(model).flatten().any(|clause| match clause.con {
         Con::Implements(id) | Con::Binds(id) => {
             clause.args[0].mentions(&|con| con == Con::Assoc(id))
         }
         _ => false,
     })
+}
+
+/// Whether two clauses of an item give an alias one value, and just one does so for all lifetimes.
+fn binds_twice(model: &Model) -> bool {
+    let is_general = |it: &Term| it.mentions(&|con| matches!(con, Con::Bound(_)));
+    clause_lists(model).flat_map(|it| it.iter().array_combinations()).any(|[a, b]| {
+        matches!(a.con, Con::Binds(_))
+            && (a.con, a.args.last()) == (b.con, b.args.last())
+            && is_general(a) != is_general(b)
+    })
+}
+
+fn clause_lists(model: &Model) -> impl Iterator<Item = &Vec<Term>> {
+    let functions = model.functions.iter().map(|it| &it.generics.clauses);
+    functions.chain(model.impls.iter().map(|it| &it.generics.clauses))
 }
 
 fn nests_opaques(model: &Model) -> bool {

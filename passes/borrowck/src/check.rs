@@ -119,7 +119,29 @@ impl Item<'_> {
         if !findings.is_empty() && self.has_async_closure() {
             findings.iter_mut().filter(|it| it.kind == Kind::Subset).for_each(doubt);
         }
+        self.doubt_editions(&mut findings);
         findings.into_iter().unique().collect()
+    }
+
+    /// Expanded source does not say which edition a macro was written in. So an error in a macro's
+    /// output stands only if it is one however long temporaries last.
+    fn doubt_editions(&self, findings: &mut Vec<Finding>) {
+        let is_in_macro =
+            |it: &Finding| self.types.cx.hir.sources.is_untraced(it.diagnostic.span());
+        if !findings.iter().any(is_in_macro) {
+            return;
+        }
+        let mut others = Vec::new();
+        Item { types: &self.types.in_other_edition(), ..*self }.check_graph(None, &mut others);
+        let stands = |it: &Finding| {
+            others.iter().any(|other| other.diagnostic.span() == it.diagnostic.span())
+        };
+        let doubted = findings.extract_if(.., |it| is_in_macro(it) && !stands(it)).last();
+        findings.extend(doubted.map(|Finding { kind, diagnostic }| {
+            let message =
+                "cannot check this borrow: it depends on the edition of the macro that wrote it";
+            Finding { kind, diagnostic: Diagnostic::undecided(diagnostic.span(), message) }
+        }));
     }
 
     fn has_async_closure(&self) -> bool {

@@ -68,11 +68,22 @@ impl Infer<'_> {
             }
             (Head::Closure(_) | Head::Coroutine(_), [.., captures]) => Terms::from([*captures]),
             (Head::Dyn, _) => self.object_conditions(term.as_ty()),
+            (Head::Trait(_), _) => self.bound_conditions(term).collect(),
+            (Head::Projection, &[alias, value]) => {
+                self.bound_conditions(alias).chain([value]).collect()
+            }
             (_, args) => {
                 self.conditions_of_head(term);
                 Terms::from(args)
             }
         }
+    }
+
+    /// In a bound, an argument that mentions a bound variable is not looked into at all.
+    fn bound_conditions(&mut self, term: Term) -> impl Iterator<Item = Term> {
+        let program = self.program;
+        self.conditions_of_head(term);
+        program.args(term).iter().copied().filter(|&arg| !program.has_escaping_vars(arg))
     }
 
     fn conditions_of_head(&mut self, term: Term) {

@@ -1,7 +1,6 @@
 //! Blocks, branches, loops and jumps.
 
 use lazuli::{Span, Ty};
-use lazuli_hir::Edition;
 use lazuli_typeck::typed::{
     Block, ExprId, ExprKind, LabelId, LogicalOp, MatchSource, PatId, Stmt, UnaryOp, WrittenTy,
 };
@@ -106,10 +105,6 @@ impl Builder<'_> {
         if self.types.cx.hir.sources.snippet(next) == Some(";") { span.to(next) } else { span }
     }
 
-    fn is_2024(&self) -> bool {
-        self.types.cx.hir.local.edition >= Edition::E2024
-    }
-
     fn block(&mut self, dest: Local, id: ExprId, block: &Block) {
         let outer = self.extending_blocks.get(&id).copied().unwrap_or(self.scopes.temporaries());
         self.scoped(self.body.exprs[id].span, |this| {
@@ -124,7 +119,7 @@ impl Builder<'_> {
                 }
             }
             match block.tail {
-                Some(tail) if this.is_2024() => this.store_terminating(dest, tail),
+                Some(tail) if this.types.drops_early => this.store_terminating(dest, tail),
                 Some(tail) => this.store(dest, tail),
                 None => {}
             }
@@ -193,7 +188,7 @@ impl Builder<'_> {
             this.store_terminating(dest, then);
         };
         // Before 2024, the temporaries of an `if let` last until the end of the statement.
-        if self.is_2024() {
+        if self.types.drops_early {
             self.terminating(span, success)
         } else {
             self.scoped(span, success)

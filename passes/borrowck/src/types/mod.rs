@@ -58,12 +58,19 @@ pub struct Types<'a> {
     pub cx: Cx<'a>,
     pub owner: DefId,
     pub env: Env,
+    /// Whether the temporaries of a block's tail and of an `if let` end early, as from edition 2024.
+    pub drops_early: bool,
     cache: &'a TypeCache,
 }
 
 impl<'a> Types<'a> {
     pub fn new(cx: Cx<'a>, owner: DefId, cache: &'a TypeCache) -> Types<'a> {
-        Types { cx, owner, env: cx.solver.env_of(owner), cache }
+        let drops_early = cx.hir.local.edition >= lazuli_hir::Edition::E2024;
+        Types { cx, owner, env: cx.solver.env_of(owner), drops_early, cache }
+    }
+
+    pub fn in_other_edition(&self) -> Types<'a> {
+        Types { drops_early: !self.drops_early, ..*self }
     }
 
     pub fn of_item(&self, owner: DefId) -> Types<'a> {
