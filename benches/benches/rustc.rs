@@ -2,11 +2,15 @@
 
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use lazuli_benches::families::FAMILIES;
 use lazuli_benches::timing::{criterion, least_time, millis};
 use lazuli_benches::{bodies, chart};
+use wait_timeout::ChildExt;
 
+/// A peer is stopped after this long, and that counts as its time.
+const PATIENCE: Duration = Duration::from_secs(20);
 const SMALL: &str = "pub fn sum(xs: &[u32]) -> u32 { xs.iter().map(|x| x * 2).sum() }\n";
 
 /// The rustc of a toolchain, so that rustup's own start-up is not timed.
@@ -46,7 +50,11 @@ fn main() -> anyhow::Result<()> {
         let mut time = |who: &str, command: &mut Command| {
             command.arg("--edition=2021").arg(&file).current_dir(&folder).stderr(Stdio::null());
             let run = |(): &mut ()| {
-                assert!(command.status().is_ok_and(|it| it.success()), "{who} rejects {name}")
+                let mut child = command.spawn().expect("it can be run");
+                match child.wait_timeout(PATIENCE).expect("it can be waited for") {
+                    Some(status) => assert!(status.success(), "{who} rejects {name}"),
+                    None => _ = child.kill().and_then(|()| child.wait()),
+                }
             };
             least_time(&mut criterion, &format!("{name}/{who}"), || (), run)
         };

@@ -69,16 +69,18 @@ impl Cache {
         for query in stale.propagate(program) {
             self.memory.answers.remove(query);
         }
-        for (header, is_present) in [(old, false), (trait_ref_of(program, id), true)] {
-            header
-                .into_iter()
-                .for_each(|header| self.reindex(program, ImplId(id), header, is_present));
+        let new = trait_ref_of(program, id);
+        for (header, is_present) in [(old, false), (new, true)] {
+            if let Some(header) = header {
+                self.reindex(program, ImplId(id), header, is_present);
+            }
         }
         let items = Vec::from_iter(stale.items);
         for &item in &items {
             self.memory.item_envs.remove(item);
             // Its header may normalize differently now.
             let index = trait_ref_of(program, item)
+                .filter(|&it| program.has(it, Flags::ALIAS))
                 .and_then(|it| self.memory.normalized_impls.get_mut(program.trait_of(it)));
             index.into_iter().for_each(|index| index.refile(program, ImplId(item)));
         }

@@ -259,7 +259,7 @@ impl Infer<'_> {
         });
         let attempt = self.commit_if_ok(|infer| {
             let start = infer.nested.len();
-            let value = infer.normalize_alias(opened, Reach::Deep);
+            let value = infer.normalize_to(Reach::Deep, opened);
             let (outcome, value) = (infer.solve_nested(start), infer.resolve(value));
             let is_own_var =
                 |var, head| matches!(head, Head::Infer(..)) && infer.universe_of(var) >= universe;

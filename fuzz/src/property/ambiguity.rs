@@ -117,11 +117,11 @@ impl Instances<'_> {
         }
     }
 
-    /// Whether a where-clause or a bound was preferred. Rust lets that decide an unknown, though
+    /// Whether a where-clause or a bound was a candidate. Rust lets that decide an unknown, though
     /// an impl may apply to other types.
     fn is_guided(&self) -> bool {
         let nodes = rules::proof(self.solver, self.goal);
-        nodes.iter().flat_map(|it| &it.candidates).any(|it| it.chosen && it.source.is_assumed())
+        nodes.iter().flat_map(|it| &it.candidates).any(|it| it.source.is_assumed())
     }
 
     fn small_types(&self) -> Vec<ir::Term> {

@@ -38,10 +38,8 @@ pub(crate) fn check(model: &Model, seed: u64, tally: &mut Tally) -> Checked {
     // A fast path takes fewer levels of the recursion limit.
     let general = solver(&Options { fast_paths: false, ..options.clone() });
     compare("the general paths agree", in_order(&general), &|goal, replies| {
-        // What an ambiguous goal has inferred so far may be more or less.
-        replies.iter().all(|it| it.word() == "ambiguous")
-            || excuse(replies, || [&general, &shared].iter().any(|it| rules::meets_limit(it, goal)))
-                .is_some()
+        excuse(replies, || [&general, &shared].iter().any(|it| rules::meets_limit(it, goal)))
+            .is_some()
     })?;
     if is_costly {
         goals.iter().for_each(|_| tally.count("also", "cold and threaded"));

@@ -28,7 +28,7 @@ impl Facts<'_> {
             }
             _ => Vec::new(),
         };
-        let clauses = decl.clauses.iter().copied().chain(implicit);
+        let clauses = Vec::from_iter(decl.clauses.iter().copied().chain(implicit));
         let has_self = matches!(program.lineage(id)[0].1.kind, DeclKind::Trait(_));
         let params = program.params(id).enumerate().take(64).skip(has_self.into());
         let relaxed = params
@@ -40,13 +40,42 @@ impl Facts<'_> {
         Signature {
             sorts: program.params(id).map(|param| param.kind.sort()).collect(),
             maybe_unsized: relaxed.map(|(index, _)| 1 << index).sum(),
-            clauses: clauses.map(|clause| (clause, self.sized_param(clause.predicate))).collect(),
+            order: self.solving_order(id, &clauses),
+            clauses: clauses.iter().map(|&it| (it, self.sized_param(it.predicate))).collect(),
             parent: decl.parent,
             is_for_fn_ptrs: decl
                 .clauses
                 .iter()
                 .any(|clause| Some(clause.predicate) == fn_ptr_bound),
         }
+    }
+
+    /// The bindings that determine an impl's parameters come first. Otherwise a where-clause of the
+    /// caller could guess one of those parameters, and guess wrong.
+    fn solving_order(&self, id: DefId, clauses: &[Clause]) -> Vec<u32> {
+        let (program, mut order) = (self.program, Vec::from_iter(0..clauses.len() as u32));
+        let DeclKind::Impl(imp) = &program.decl(id).kind else { return order };
+        let header = imp.trait_ref.map_or(imp.self_ty.term(), TraitRef::term);
+        let binding = |at: u32| match program.predicate_kind(clauses[at as usize].predicate) {
+            PredicateKind::Projection(alias, value) => Some((alias, value)),
+            _ => None,
+        };
+        if !order.iter().any(|&at| binding(at).is_some()) {
+            return order;
+        }
+        let mut open = program.identity_args(id);
+        open.retain(|&param| !program.contains(header, param));
+        for next in 0..order.len() {
+            let has_open = |term| open.iter().any(|&param| program.contains(term, param));
+            let ready = order[next..].iter().enumerate().find_map(|(offset, &at)| {
+                let (alias, value) = binding(at)?;
+                (!has_open(alias) && has_open(value)).then_some((offset, value))
+            });
+            let Some((offset, value)) = ready else { break };
+            order[next..=next + offset].rotate_right(1);
+            open.retain(|&param| !program.contains(value, param));
+        }
+        order
     }
 
     /// The `T` of a clause `T: Sized`.

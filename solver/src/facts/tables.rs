@@ -27,6 +27,8 @@ pub(crate) struct Signature {
     pub maybe_unsized: u64,
     /// Its own clauses, each with the parameter that it requires to be `Sized`, if that is what it says.
     pub clauses: Vec<(Clause, Option<ParamIndex>)>,
+    /// The positions of the clauses, in the order in which they are solved.
+    pub order: Vec<u32>,
     pub parent: Option<DefId>,
     /// Whether this is an `impl<F: FnPtr> Trait for F`, which is how std writes "all function pointers".
     pub is_for_fn_ptrs: bool,

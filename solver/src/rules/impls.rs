@@ -27,7 +27,9 @@ impl<'s> Infer<'s> {
     /// Emits a declaration's own where-clauses.
     #[inline]
     pub(crate) fn emit_own_clauses(&mut self, owner: DefId, args: &[Term]) {
-        for (index, (clause, sized)) in (0..).zip(&self.solver.facts.signature(owner).clauses) {
+        let signature = self.solver.facts.signature(owner);
+        for &index in &signature.order {
+            let (clause, sized) = &signature.clauses[index as usize];
             if !sized
                 .and_then(|param| args.get(param.index()))
                 .is_some_and(|&arg| self.can_skip_sized(arg))
