@@ -18,7 +18,7 @@ pub(crate) struct Reply {
     pub answer: Answer,
     /// The answer is Yes, but its region constraints cannot be met.
     pub has_region_error: bool,
-    /// What the unknowns are, unless the answer is No.
+    /// What the unknowns are, if the answer is Yes. A Maybe may have inferred more of them or less.
     pub bindings: String,
 }
 
@@ -104,7 +104,7 @@ impl<'s> Query<'s> {
             Some(causes) => causes.into_iter().max().map_or(Answer::Yes, Answer::Maybe),
             None => Answer::No,
         };
-        let bindings = if answer.is_no() { String::new() } else { self.show(unknowns) };
+        let bindings = if answer.is_yes() { self.show(unknowns) } else { String::new() };
         let infer = &mut self.infer;
         let has_region_error = answer.is_yes()
             && infer.has_region_constraints()
