@@ -3,6 +3,9 @@
 use super::Generator;
 use crate::model::*;
 
+/// Terms are trees, and are made by substituting into each other, so they could grow exponentially.
+const MAX_SIZE: usize = 128;
+
 /// What a term may mention.
 #[derive(Default)]
 pub(super) struct Scope {
@@ -18,9 +21,8 @@ impl Scope {
         Scope { generics, may_assume: true, binders: 0 }
     }
 
-    /// Clauses are inherited by all that uses their item, so without a limit they could grow exponentially.
     pub(super) fn assume(&mut self, clause: Term) {
-        if self.generics.clauses.len() >= 32 || clause.size() > 128 {
+        if self.generics.clauses.len() >= 32 || clause.size() > MAX_SIZE {
             return;
         }
         let is_generic = clause.mentions(&|con| matches!(con, Con::Param(_)));
@@ -175,7 +177,8 @@ impl Generator<'_, '_> {
             (_, Some(written)) if !new || scope.generics.params.is_empty() => {
                 let (generics, header) = (written.generics.clone(), written.header.clone());
                 let args = self.args_meeting(scope, &generics, depth);
-                Some(header.iter().map(|it| it.instantiate(&args)).collect())
+                let is_small = args.iter().all(|it| it.size() <= MAX_SIZE);
+                is_small.then(|| header.iter().map(|it| it.instantiate(&args)).collect())
             }
             _ => {
                 let self_ty = self.param(scope, Kind::MaybeSized).filter(|_| scope.may_assume)?;
