@@ -39,9 +39,33 @@ pub(super) fn check(prover: &mut Prover<'_>, out: &mut Vec<Diagnostic>) {
             prover.require(normal, clause.span, None);
         }
     }
+    out.extend(rival_of_a_static_bound(cx, &decl.clauses));
     if !cx.has_feature("trivial_bounds") {
         check_global_bounds(cx, def, out);
     }
+}
+
+/// rustc proves each bound from all the others too, and does not tell `'static` from another
+/// lifetime when it picks one. So `T: Tr<'static> + Tr<'a>` is ambiguous.
+fn rival_of_a_static_bound(cx: Cx<'_>, clauses: &[Clause]) -> Option<Diagnostic> {
+    let program = cx.program;
+    let is_bound = |clause: &&Clause| {
+        clause.role == ClauseRole::Written
+            && program.has(clause.predicate, Flags::TY_PARAM)
+            && matches!(program.head(clause.predicate), Head::Trait(id) if !program[id].is_marker)
+    };
+    let bounds = || clauses.iter().filter(is_bound);
+    let erased = |clause: &Clause| {
+        program.replace(clause.predicate, Flags::STATIC | Flags::REGION_PARAM, |_, head| {
+            (head.sort() == Sort::Region).then_some(lazuli::Region::ERASED.term())
+        })
+    };
+    bounds().filter(|it| program.has(it.predicate, Flags::STATIC)).find_map(|own| {
+        let rival =
+            bounds().find(|it| it.predicate != own.predicate && erased(it) == erased(own))?;
+        let error = Diagnostic::error(own.span, "type annotations needed: this bound has a rival");
+        Some(error.code("E0283").secondary(rival.span, "this differs only in its lifetimes"))
+    })
 }
 
 fn check_const_param(prover: &mut Prover<'_>, span: Span, ty: Ty, out: &mut Vec<Diagnostic>) {
