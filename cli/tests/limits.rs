@@ -116,3 +116,12 @@ fn structs_that_all_hold_each_other_are_send() {
     let structs = lines(25, |index, _| format!("pub struct S{index}({fields});"));
     accepts(&(structs + NEEDS_SEND + "pub struct User(Needs<S0>);"));
 }
+
+#[test]
+fn a_goal_is_not_refuted_in_an_environment_that_was_cut_short() {
+    let traits = lines(15, |a, b| format!("pub trait T{a}<X>: T{b}<(X,)> + T{b}<[X; 1]> {{}}"));
+    let text = traits + "pub trait T15<X> {} pub fn f<T: T0<u8>>() {}";
+    let last = format!("T: T15<{}u8{}>", "[".repeat(15), "; 1]".repeat(15));
+    let (status, output) = lazuli("prove", &text, &["--in", "f", &last]);
+    assert!(status == Some(3) && output.starts_with("maybe"), "status {status:?}: {output}");
+}

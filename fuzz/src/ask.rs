@@ -28,7 +28,7 @@ impl Reply {
     }
 
     pub(crate) fn is_limit(&self) -> bool {
-        matches!(self.answer, Answer::Maybe(cause) if cause.is_limit())
+        self.answer.is_limit()
     }
 
     /// Fuel counts work, which caches and fast paths are there to change.

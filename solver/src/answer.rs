@@ -42,6 +42,11 @@ impl Answer {
     pub fn is_no(self) -> bool {
         self == Answer::No
     }
+
+    /// Whether the solver gave up at one of its limits.
+    pub fn is_limit(self) -> bool {
+        matches!(self, Answer::Maybe(cause) if cause.is_limit())
+    }
 }
 
 impl MaybeCause {

@@ -22,7 +22,8 @@ impl Solver<'_> {
         self.item_env(id.into()).0
     }
 
-    /// The clauses of a declaration's environment that could not be normalized.
+    /// The clauses of a declaration's environment that could not be normalized, or that imply more
+    /// than the limit. After one of the latter, whose cause is `Fuel`, a No is not to be trusted.
     pub fn env_errors(&self, id: impl Into<DefId>) -> &[Unsolved] {
         &self.item_env(id.into()).1
     }
@@ -141,7 +142,14 @@ impl Infer<'_> {
             }
         }
         // A clause may hide the very impl that normalized it. rustc stops at the first pass.
-        let (env, mut failures) = if latest.0 == before { latest } else { first };
+        let (mut env, mut failures) = if latest.0 == before { latest } else { first };
+        if failures.iter().any(|it| it.1.is_limit()) {
+            // Nothing says that such a clause's aliases are rigid. It is kept as written, so that a
+            // goal which needs it meets the limit too, and is not taken to fail.
+            let given_up = failures.iter().filter(|it| it.1.is_limit()).map(|it| it.0.term());
+            let kept = self.solver.env_clauses(env).iter().copied();
+            env = make_env(program, mode, kept.chain(given_up));
+        }
         failures.extend(too_rich.map(|clause| (clause, Answer::Maybe(MaybeCause::Fuel))));
         (env, failures)
     }

@@ -41,7 +41,9 @@ pub fn confirm(case: &Case) -> Result<()> {
     }
     let mut seen = Vec::new();
     for solver in SOLVERS {
-        let Some(errors) = compile(&case.options, &lines.join("\n"), solver)? else { continue };
+        let Some(errors) = compile(&case.options, &lines.join("\n"), solver, PATIENCE)? else {
+            continue;
+        };
         let name = |(line, code)| {
             (line, if goals.iter().any(|goal| goal.line == line) { "no".to_owned() } else { code })
         };
@@ -74,8 +76,13 @@ fn is_where_clause(case: &Case, goal: &Question) -> bool {
         && ["yes", "no"].contains(&&*goal.expected)
 }
 
-/// The errors in `text`, or `None` if rustc does not finish.
-pub fn compile(options: &Options, text: &str, solver: &[&str]) -> Result<Option<Errors>> {
+/// The errors in `text`, or `None` if rustc does not finish in time.
+pub fn compile(
+    options: &Options,
+    text: &str,
+    solver: &[&str],
+    patience: Duration,
+) -> Result<Option<Errors>> {
     let folder = tempfile::tempdir()?;
     let (root, log) = (folder.path().join(ROOT), folder.path().join("errors.json"));
     std::fs::write(&root, text)?;
@@ -90,7 +97,7 @@ pub fn compile(options: &Options, text: &str, solver: &[&str]) -> Result<Option<
             .args(&externs)
             .stderr(File::create(&log)?)
             .spawn()?;
-        if child.wait_timeout(PATIENCE)?.is_none() {
+        if child.wait_timeout(patience)?.is_none() {
             child.kill()?;
             child.wait()?;
             return Ok(None);

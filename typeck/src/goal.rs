@@ -116,7 +116,14 @@ impl<'a> Question<'a> {
     }
 
     fn reply<T: lazuli::Foldable>(&mut self, value: T) -> Reply<T> {
-        let unsolved = self.pending.finish(&mut self.infer);
+        let mut unsolved = self.pending.finish(&mut self.infer);
+        // An environment that was cut short may lack the very clause that is needed.
+        let env_errors = self.scope.map_or(&[][..], |def| self.cx.solver.env_errors(def));
+        if let Some(cut) = env_errors.iter().find(|it| it.answer == Answer::Maybe(MaybeCause::Fuel))
+            && !unsolved.is_empty()
+        {
+            unsolved = vec![*cut];
+        }
         let worst = unsolved.iter().map(|one| one.answer).max_by_key(|&answer| severity(answer));
         let (answer, reasons) = match worst {
             Some(answer) if !self.wants_reasons => (answer, Vec::new()),

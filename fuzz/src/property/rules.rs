@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use lazuli::{Answer, Cut, GoalNode, Head, Solver, Source, Strategy};
+use lazuli::{Cut, GoalNode, Head, Solver, Source, Strategy};
 
 use crate::ask::{Query, quick};
 use crate::lower::{Goal, Lowered, Order};
@@ -31,7 +31,7 @@ pub(super) fn meets_limit(solver: &Solver<'_>, goal: Goal) -> bool {
 }
 
 fn is_limit(node: &GoalNode) -> bool {
-    node.cut == Some(Cut::Limit) || matches!(node.answer, Answer::Maybe(cause) if cause.is_limit())
+    node.cut == Some(Cut::Limit) || node.answer.is_limit()
 }
 
 /// Each goal that solving `goal` comes to.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::Result;
 use itertools::Itertools;
@@ -15,6 +16,8 @@ use crate::print::FEATURES;
 
 /// The low limit keeps both compilers quick on goals that overflow.
 const LIMIT: &str = "#![recursion_limit = \"24\"]";
+/// Several times what a whole batch takes, unless rustc hangs.
+const PATIENCE: Duration = Duration::from_secs(3);
 /// An error of rustc's last stage. Where it is not reported, rustc stopped early.
 const SENTINEL: &str = "fn sentinel(it: &u8) -> &'static u8 { it }";
 
@@ -116,7 +119,8 @@ impl Source {
     /// rustc's judgment of each sample, unless it hangs or stops before it has judged them all.
     pub(super) fn rustc(&self, oracle: Oracle) -> Result<Option<Vec<Judgment>>> {
         let text = format!("{}\n{SENTINEL}\n", self.lines.join("\n"));
-        let errors = lazuli_tests::compile(&options(), &text, oracle)?.unwrap_or_default();
+        let errors =
+            lazuli_tests::compile(&options(), &text, oracle, PATIENCE)?.unwrap_or_default();
         let marks = errors.into_iter().map(|(line, word)| Mark { line, word });
         let (own, sentinel): (Vec<_>, Vec<_>) = marks.partition(|it| it.line <= self.lines.len());
         let is_complete = !sentinel.is_empty() || (self.samples == 1 && !own.is_empty());

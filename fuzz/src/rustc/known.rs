@@ -1,5 +1,7 @@
 //! The programs that rustc is known to reject and lazuli to accept. `notes/differences.md` lists them.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 use itertools::Itertools;
 
@@ -15,14 +17,22 @@ pub(super) fn difference(
     oracle: Oracle,
 ) -> Result<Option<&'static str>> {
     let only = |words: &[&str]| theirs.marks(Part::Goal(0)).all(|it| words.contains(&&*it.word));
+    let accepts = |model: Model| -> Result<bool> {
+        let is_changed = model != sample.model;
+        let source = Source::new(&[Sample { model, ..*sample }]);
+        let is_accepted = |it: Vec<Judgment>| it[0].verdict(Part::Goal(0)) == Verdict::Accepted;
+        Ok(is_changed && source.rustc(oracle)?.is_some_and(is_accepted))
+    };
     Ok(if only(&["E0275"]) && bounds_own_alias(&sample.model) {
         Some("rustc overflows on a clause that consults itself")
     } else if only(&["E0792", "error"]) && nests_opaques(&sample.model) {
         Some("rustc wants an opaque type in another's bounds defined too")
-    } else if only(&["E0283", "E0284"]) && accepts_plain_spelling(sample, oracle)? {
+    } else if only(&["E0283", "E0284"]) && accepts(plainly_spelt(&sample.model))? {
         Some("rustc takes two spellings of a bound for rivals")
     } else if only(&["E0284"]) && binds_twice(&sample.model) {
         Some("rustc takes a binding for all lifetimes and one for some for rivals")
+    } else if only(&["E0277"]) && accepts(with_plain_tails(&sample.model))? {
+        Some("rustc looks at the last field of an ill-formed struct under a binder")
     } else {
         None
     })
@@ -40,7 +50,6 @@ fn bounds_own_alias(model: &Model) -> bool {
 
 /// Whether two clauses of an item give an alias one value, and just one does so for all lifetimes.
 fn binds_twice(model: &Model) -> bool {
-    let is_general = |it: &Term| it.mentions(&|con| matches!(con, Con::Bound(_)));
     clause_lists(model).flat_map(|it| it.iter().array_combinations()).any(|[a, b]| {
         matches!(a.con, Con::Binds(_))
             && (a.con, a.args.last()) == (b.con, b.args.last())
@@ -62,7 +71,26 @@ fn nests_opaques(model: &Model) -> bool {
         .any(|bound| bound.args[1..].iter().any(is_opaque))
 }
 
-fn accepts_plain_spelling(sample: &Sample, oracle: Oracle) -> Result<bool> {
-    let plain = Source::new(&[Sample { model: plainly_spelt(&sample.model), ..*sample }]);
-    Ok(plain.rustc(oracle)?.is_some_and(|it| it[0].verdict(Part::Goal(0)) == Verdict::Accepted))
+/// The program with a last field `()` in each struct that ends in a projection, and is given a bound
+/// lifetime somewhere. Nothing checks that struct's own clauses there.
+fn with_plain_tails(model: &Model) -> Model {
+    let (mut plain, mut under_binders) = (model.clone(), HashSet::new());
+    plain.rewrite(&mut |term| {
+        if let Con::Struct(id) = term.con
+            && is_general(term)
+        {
+            under_binders.insert(id);
+        }
+    });
+    for id in under_binders {
+        let fields = &mut plain.structs[id.0].fields;
+        if fields.last().is_some_and(|it| it.mentions(&|con| matches!(con, Con::Assoc(_)))) {
+            fields.push(Con::Tuple.leaf());
+        }
+    }
+    plain
+}
+
+fn is_general(term: &Term) -> bool {
+    term.mentions(&|con| matches!(con, Con::Bound(_)))
 }

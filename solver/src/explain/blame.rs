@@ -55,13 +55,13 @@ impl Infer<'_> {
             let mut node = self.inspect(&goal);
             // Rivals of which one overflows are ambiguous only as long as inference goes on.
             if node.answer == Answer::Maybe(MaybeCause::Ambiguity)
-                && node.attempts.iter().any(|it| it.is_chosen && is_limit(it.answer))
+                && node.attempts.iter().any(|it| it.is_chosen && it.answer.is_limit())
             {
                 node.answer = Answer::Maybe(MaybeCause::Overflow);
             }
             let cycle =
                 !seen.insert(node.predicate) && node.attempts.iter().any(|it| !is_glue(it.source));
-            overflow_steps += usize::from(is_limit(node.answer));
+            overflow_steps += usize::from(node.answer.is_limit());
             let is_done = cycle
                 || overflow_steps > OVERFLOW_STEPS
                 || self.stats.goals > last_goal
@@ -103,7 +103,7 @@ impl Infer<'_> {
         let mut suspects = attempts.filter_map(|it| Some((it, culprit(program, it, node.answer)?)));
         let is_rival = |it: &&Attempt| it.is_chosen && !it.answer.is_no();
         let (attempt, subgoal) = suspects.next()?;
-        if !is_limit(node.answer)
+        if !node.answer.is_limit()
             && (suspects.next().is_some() || node.attempts.iter().filter(is_rival).count() > 1)
         {
             return None;
@@ -160,10 +160,6 @@ impl Infer<'_> {
     }
 }
 
-fn is_limit(answer: Answer) -> bool {
-    matches!(answer, Answer::Maybe(cause) if cause.is_limit())
-}
-
 /// Whether a source only takes a goal apart, and so is not worth a line of its own.
 fn is_glue(source: Source) -> bool {
     matches!(source, Source::Builtin(Builtin::Normalize | Builtin::Structural))
@@ -188,7 +184,7 @@ fn culprit<'a>(program: &Program, attempt: &'a Attempt, answer: Answer) -> Optio
     let failing = attempt
         .nested
         .iter()
-        .filter(|it| is_alike(it.answer) && (is_limit(answer) || !is_blameless(it)));
+        .filter(|it| is_alike(it.answer) && (answer.is_limit() || !is_blameless(it)));
     let is_sized = |it: &&Subgoal| {
         program
             .trait_id(it.goal.query.goal.as_predicate())

@@ -136,7 +136,7 @@ impl Builder<'_, '_> {
             candidates: Vec::new(),
             cut: Some(Cut::Limit),
         });
-        let overflows = matches!(answer, Answer::Maybe(cause) if cause.is_limit());
+        let overflows = answer.is_limit();
         let is_too_much = (overflows && self.overflow_budget == 0) || self.is_spent();
         let inspection =
             (!is_too_much && !self.ids.contains_key(&goal.query)).then(|| self.infer.inspect(goal));

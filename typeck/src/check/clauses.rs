@@ -1,8 +1,8 @@
 //! An item's own parameters and where-clauses.
 
 use lazuli::{
-    Clause, ClauseId, ClauseRole, DefId, Env, Flags, Head, ParamKind, Predicate, Sort, Span, Terms,
-    Ty, TyKind,
+    Answer, Clause, ClauseId, ClauseRole, DefId, Env, Flags, Head, MaybeCause, ParamKind,
+    Predicate, Region, Sort, Span, Terms, Ty, TyKind,
 };
 use lazuli_hir::Diagnostic;
 
@@ -31,40 +31,46 @@ pub(super) fn check(prover: &mut Prover<'_>, out: &mut Vec<Diagnostic>) {
         prover.well_formed_as_written(clause.predicate, clause.span);
         // A clause that normalizing rids of its parameters no longer hides the impls.
         if cx.program.has(clause.predicate, Flags::UNTRIED)
-            && let Ok(normal) = cx.solver.normalize(prover.infer.env(), clause.predicate)
             && cx.program.has(clause.predicate, Flags::PARAM)
+            && let Ok(normal) = cx.solver.normalize(prover.infer.env(), clause.predicate)
             && !cx.program.has(normal, Flags::PARAM | Flags::BOUND | Flags::ERASED)
             && cx.program.trait_id(normal).is_some()
         {
             prover.require(normal, clause.span, None);
         }
     }
-    out.extend(rival_of_a_static_bound(cx, &decl.clauses));
+    out.extend(rival_of_a_static_bound(cx, def));
     if !cx.has_feature("trivial_bounds") {
         check_global_bounds(cx, def, out);
     }
 }
 
-/// rustc proves each bound from all the others too, and does not tell `'static` from another
-/// lifetime when it picks one. So `T: Tr<'static> + Tr<'a>` is ambiguous.
-fn rival_of_a_static_bound(cx: Cx<'_>, clauses: &[Clause]) -> Option<Diagnostic> {
-    let program = cx.program;
-    let is_bound = |clause: &&Clause| {
-        clause.role == ClauseRole::Written
-            && program.has(clause.predicate, Flags::TY_PARAM)
-            && matches!(program.head(clause.predicate), Head::Trait(id) if !program[id].is_marker)
+/// rustc proves each bound in the item's own environment, and does not tell `'static` from another
+/// lifetime when it picks a where-clause. So `T: Tr<'static> + Tr<'a>` is ambiguous.
+fn rival_of_a_static_bound(cx: Cx<'_>, def: DefId) -> Option<Diagnostic> {
+    let (program, env) = (cx.program, cx.solver.env_of(def));
+    let is_static_bound =
+        |it: Predicate| program.has(it, Flags::STATIC) && program.trait_id(it).is_some();
+    if !cx.solver.env_clauses(env).iter().any(|it| is_static_bound(it.as_predicate())) {
+        return None;
+    }
+    let mut infer = cx.solver.infer(env);
+    let mut is_ambiguous = |bound: Predicate| {
+        let Ok(bound) = cx.solver.normalize(env, bound) else { return false };
+        is_static_bound(bound) && program.head(bound) != Head::ForAll && {
+            let any_lifetime = program.map_regions(bound, |region| match region {
+                Region::STATIC => infer.new_var(Sort::Region).as_region(),
+                _ => region,
+            });
+            infer.probe(|it| it.evaluate(any_lifetime)) == Answer::Maybe(MaybeCause::Ambiguity)
+        }
     };
-    let bounds = || clauses.iter().filter(is_bound);
-    let erased = |clause: &Clause| {
-        program.replace(clause.predicate, Flags::STATIC | Flags::REGION_PARAM, |_, head| {
-            (head.sort() == Sort::Region).then_some(lazuli::Region::ERASED.term())
-        })
-    };
-    bounds().filter(|it| program.has(it.predicate, Flags::STATIC)).find_map(|own| {
-        let rival =
-            bounds().find(|it| it.predicate != own.predicate && erased(it) == erased(own))?;
-        let error = Diagnostic::error(own.span, "type annotations needed: this bound has a rival");
-        Some(error.code("E0283").secondary(rival.span, "this differs only in its lifetimes"))
+    cx.solver.clauses_of(def).into_iter().find_map(|(_, clause)| {
+        let needed = cx.solver.well_formed_conditions(clause.predicate).into_iter().map(|it| it.0);
+        let bound = [clause.predicate].into_iter().chain(needed).find(|&it| is_ambiguous(it))?;
+        let message = format!("type annotations needed: cannot satisfy `{}`", cx.show(def, bound));
+        let note = "another where-clause differs from it only in its lifetimes";
+        Some(Diagnostic::error(clause.span, message).code("E0283").note(note))
     })
 }
 
