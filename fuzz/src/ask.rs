@@ -125,10 +125,11 @@ impl<'s> Query<'s> {
     }
 }
 
-/// A type without what would show how it was made: its variables, and its opaque types' bounds.
+/// A type without what would show how it was made: its variables, its aliases that are stuck under
+/// a binder, and its opaque types' bounds.
 fn outline(program: &Program, term: Term) -> Term {
     program.replace(term, Flags::INFER | Flags::ALIAS, |term, head| match head {
-        Head::Infer(..) => Some(Ty::ERROR.term()),
+        Head::Infer(..) | Head::Alias(.., Rigidity::Untried) => Some(Ty::ERROR.term()),
         Head::Alias(_, id, _) if matches!(program[id].kind, AliasKind::Opaque { .. }) => {
             let args: Terms = program.args(term).iter().map(|&it| outline(program, it)).collect();
             Some(program.mk_slice(program.mk(Head::Tuple, &args).as_ty()).term())

@@ -121,7 +121,9 @@ impl Infer<'_> {
             // Some alias is not known yet. Its goal and this one inform each other.
             let certainty = self.solve_nested(start)?;
             self.emit(normalized, Origin::Condition);
-            return Ok(if certainty.is_limit() { certainty } else { Certainty::Yes });
+            // Coherence goes on: the goal may fail whatever an endless alias is.
+            let gives_up = certainty.is_limit() && !self.in_coherence();
+            return Ok(if gives_up { certainty } else { Certainty::Yes });
         }
         if normalized != goal
             && let Some(certainty) = self.plain_answer(normalized)

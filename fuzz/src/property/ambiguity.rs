@@ -2,7 +2,7 @@
 
 use itertools::{Itertools, izip};
 use lazuli as ir;
-use lazuli::{Answer, Flags, Solver, Strategy};
+use lazuli::{Answer, Builtin, Flags, Solver, Source, Strategy};
 
 use super::{Checked, ensure, excuse, rules};
 use crate::ask::{Query, Reply, ask, ask_for_values, quick, with_unknowns};
@@ -34,6 +34,7 @@ pub(crate) fn check(model: &Model, seed: u64, tally: &mut Tally) -> Checked {
             ),
         ];
         for (claim, solver, goal, reply) in variants.into_iter().filter(|it| *it.3 != plain) {
+            let is_reordered = std::ptr::eq(solver, &solvers[2]);
             let meets_limit =
                 || rules::meets_limit(solver, goal) || rules::meets_limit(&solvers[1], goals.1);
             let head = solver.program().head(solver.program().skip_binder(goal.predicate));
@@ -41,7 +42,13 @@ pub(crate) fn check(model: &Model, seed: u64, tally: &mut Tally) -> Checked {
                 ir::Head::Subtype if variances_differ => {
                     Some("a projection makes a struct invariant")
                 }
-                _ => excuse([reply, &plain], meets_limit),
+                _ if has_rival_bindings(&solvers[1], goals.1) => {
+                    Some("where-clauses give an alias two values")
+                }
+                _ => excuse([reply, &plain], meets_limit).or_else(|| {
+                    let is_guided = is_guided(solver, goal) || is_guided(&solvers[1], goals.1);
+                    (is_reordered && is_guided).then_some("the order of clauses decides a guess")
+                }),
             };
             excuse.iter().for_each(|it| tally.count("excused", it));
             ensure(excuse.is_some(), claim, || format!("{reply}, but plainly spelt {plain}"))?;
@@ -52,6 +59,25 @@ pub(crate) fn check(model: &Model, seed: u64, tally: &mut Tally) -> Checked {
         }
     }
     Ok(())
+}
+
+/// Whether a goal has unknowns, and a where-clause or a bound was preferred in its proof. Rust lets
+/// that decide an unknown, though an impl may apply to other types.
+fn is_guided(solver: &Solver<'_>, goal: Goal) -> bool {
+    // An alias is rigid because an assumption was preferred for its trait.
+    let guides = |source: Source| source.is_assumed() || source == Source::Builtin(Builtin::Rigid);
+    let nodes = rules::proof(solver, goal);
+    goal.unknowns > 0
+        && nodes.iter().flat_map(|it| &it.candidates).any(|it| it.chosen && guides(it.source))
+}
+
+/// Whether a goal's environment binds one alias to two types. Which of them another clause sees
+/// then depends on its spelling.
+fn has_rival_bindings(solver: &Solver<'_>, goal: Goal) -> bool {
+    let program = solver.program();
+    let clauses = solver.env_clauses(solver.env_of(goal.function)).iter();
+    let bindings = clauses.filter(|&&it| program.head(it) == ir::Head::Projection);
+    !bindings.map(|&it| program.args(it)[0]).all_unique()
 }
 
 /// The program without the projections of `Id` and `Pick`, and with each clause only once.
@@ -85,6 +111,8 @@ impl Instances<'_> {
         match reply.answer {
             Answer::Yes => {
                 tally.count("also", "bindings substituted");
+                let is_open =
+                    values.iter().any(|&it| self.lowered.program.has(it, Flags::TY_INFER));
                 let values =
                     self.lowered.program.replace(values, Flags::INFER, |_, head| match head {
                         ir::Head::Infer(ir::VarKind::Region, _) => Some(ir::Region::STATIC.term()),
@@ -92,6 +120,10 @@ impl Instances<'_> {
                         _ => None,
                     });
                 let again = self.ask(&values);
+                if is_open && again.answer.is_no() && self.has_no_normal_form(&values) {
+                    tally.count("excused", "an open unknown is under a binder");
+                    return Ok(());
+                }
                 ensure(
                     again.answer.is_yes() || again.is_limit(),
                     "a yes holds with its bindings",
@@ -104,7 +136,7 @@ impl Instances<'_> {
                 let mut choices =
                     itertools::repeat_n(types, self.goal.unknowns).multi_cartesian_product();
                 let holding = choices.find(|values| self.ask(values).holds());
-                if holding.is_some() && self.is_guided() {
+                if holding.is_some() && is_guided(self.solver, self.goal) {
                     tally.count("excused", "an assumption guides inference");
                     return Ok(());
                 }
@@ -117,19 +149,20 @@ impl Instances<'_> {
         }
     }
 
-    /// Whether a where-clause or a bound was a candidate. Rust lets that decide an unknown, though
-    /// an impl may apply to other types.
-    fn is_guided(&self) -> bool {
-        let nodes = rules::proof(self.solver, self.goal);
-        nodes.iter().flat_map(|it| &it.candidates).any(|it| it.source.is_assumed())
-    }
-
     fn small_types(&self) -> Vec<ir::Term> {
         let program = &self.lowered.program;
         let params = program.identity_args(self.goal.function).into_iter();
         let ground = [Con::U8.leaf(), Con::U16.leaf(), Con::Tuple.leaf(), Con::U8.leaf().boxed()];
         let ground = ground.iter().map(|it| self.lowered.term(it));
         ground.chain(params.filter(|&it| program.head(it).sort() == ir::Sort::Ty)).collect()
+    }
+
+    /// Under a binder, nothing requires the self type of a projection to have the trait.
+    fn has_no_normal_form(&self, values: &[ir::Term]) -> bool {
+        let predicate = with_unknowns(&self.lowered.program, self.goal, values);
+        let env = self.solver.env_of(self.goal.function);
+        self.lowered.program.has(predicate, Flags::BOUND)
+            && self.solver.normalize(env, predicate) == Err(Answer::No)
     }
 
     fn ask(&self, values: &[ir::Term]) -> Reply {

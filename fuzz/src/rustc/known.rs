@@ -17,6 +17,7 @@ pub(super) fn difference(
     oracle: Oracle,
 ) -> Result<Option<&'static str>> {
     let only = |words: &[&str]| theirs.marks(Part::Goal(0)).all(|it| words.contains(&&*it.word));
+    let any = |word: &str| theirs.marks(Part::Goal(0)).any(|it| it.word == word);
     let accepts = |model: Model| -> Result<bool> {
         let is_changed = model != sample.model;
         let source = Source::new(&[Sample { model, ..*sample }]);
@@ -31,8 +32,8 @@ pub(super) fn difference(
         Some("rustc takes two spellings of a bound for rivals")
     } else if only(&["E0284"]) && binds_twice(&sample.model) {
         Some("rustc takes a binding for all lifetimes and one for some for rivals")
-    } else if only(&["E0277"]) && accepts(with_plain_tails(&sample.model))? {
-        Some("rustc looks at the last field of an ill-formed struct under a binder")
+    } else if accepts(with_plain_tails(&sample.model, any("E0277")))? {
+        Some("rustc normalizes a struct's last field where `?Sized` is enough")
     } else {
         None
     })
@@ -50,16 +51,28 @@ fn bounds_own_alias(model: &Model) -> bool {
 
 /// Whether two clauses of an item give an alias one value, and just one does so for all lifetimes.
 fn binds_twice(model: &Model) -> bool {
-    clause_lists(model).flat_map(|it| it.iter().array_combinations()).any(|[a, b]| {
+    let are_rivals = |[a, b]: [Term; 2]| {
         matches!(a.con, Con::Binds(_))
             && (a.con, a.args.last()) == (b.con, b.args.last())
-            && is_general(a) != is_general(b)
+            && is_general(&a) != is_general(&b)
+    };
+    clause_lists(model).any(|clauses| {
+        clauses.iter().flat_map(|it| implied(model, it)).array_combinations().any(are_rivals)
     })
+}
+
+/// A clause and its supertraits' clauses. A generated trait has only earlier ones as supertraits.
+fn implied(model: &Model, clause: &Term) -> Vec<Term> {
+    let supertraits = clause.con.trait_ix().into_iter();
+    let supertraits = supertraits.flat_map(|id| &model.traits[id.0].generics.clauses);
+    let inherited = supertraits.flat_map(|it| implied(model, &it.instantiate(&clause.args)));
+    inherited.chain([clause.clone()]).collect()
 }
 
 fn clause_lists(model: &Model) -> impl Iterator<Item = &Vec<Term>> {
     let functions = model.functions.iter().map(|it| &it.generics.clauses);
-    functions.chain(model.impls.iter().map(|it| &it.generics.clauses))
+    let traits = model.traits.iter().map(|it| &it.generics.clauses);
+    functions.chain(traits).chain(model.impls.iter().map(|it| &it.generics.clauses))
 }
 
 fn nests_opaques(model: &Model) -> bool {
@@ -71,18 +84,18 @@ fn nests_opaques(model: &Model) -> bool {
         .any(|bound| bound.args[1..].iter().any(is_opaque))
 }
 
-/// The program with a last field `()` in each struct that ends in a projection, and is given a bound
-/// lifetime somewhere. Nothing checks that struct's own clauses there.
-fn with_plain_tails(model: &Model) -> Model {
-    let (mut plain, mut under_binders) = (model.clone(), HashSet::new());
+/// The program with a last field `()` in each struct that ends in a projection. To excuse an unmet
+/// bound, only in those that are given a bound lifetime, where nothing checks their own clauses.
+fn with_plain_tails(model: &Model, is_unmet: bool) -> Model {
+    let (mut plain, mut used) = (model.clone(), HashSet::new());
     plain.rewrite(&mut |term| {
         if let Con::Struct(id) = term.con
-            && is_general(term)
+            && (!is_unmet || is_general(term))
         {
-            under_binders.insert(id);
+            used.insert(id);
         }
     });
-    for id in under_binders {
+    for id in used {
         let fields = &mut plain.structs[id.0].fields;
         if fields.last().is_some_and(|it| it.mentions(&|con| matches!(con, Con::Assoc(_)))) {
             fields.push(Con::Tuple.leaf());

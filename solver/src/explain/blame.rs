@@ -62,7 +62,9 @@ impl Infer<'_> {
             let cycle =
                 !seen.insert(node.predicate) && node.attempts.iter().any(|it| !is_glue(it.source));
             overflow_steps += usize::from(node.answer.is_limit());
+            // A goal that guessed its unknowns wrongly may hold, now that they are known.
             let is_done = cycle
+                || node.answer.is_yes()
                 || overflow_steps > OVERFLOW_STEPS
                 || self.stats.goals > last_goal
                 || steps > self.solver.options.recursion_limit * 4 + 32;

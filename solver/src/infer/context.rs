@@ -193,6 +193,18 @@ impl<'s> Infer<'s> {
         }
     }
 
+    /// The greatest universe that a term, or the environment, can name.
+    pub(super) fn universe_seen_by(&self, term: Term) -> Universe {
+        let mut greatest = Universe::ROOT;
+        for root in [self.resolve(term), self.env().term()] {
+            self.program.walk(root, |part, node| {
+                greatest = greatest.max(self.universe_of(part));
+                node.flags.intersects(Flags::INFER | Flags::PLACEHOLDER)
+            });
+        }
+        greatest
+    }
+
     /// A new variable.
     pub fn new_var(&mut self, kind: impl Into<VarKind>) -> Term {
         self.new_var_in(kind.into(), self.universe())

@@ -150,7 +150,12 @@ impl Relation<'_, '_> {
         let sort = program.head(alias).sort();
         let is_subtyping = variance != Invariant && sort == Sort::Ty;
         let stands_in = is_subtyping || program.head(other).is_untried();
-        let normalized = if stands_in { self.infer.new_var(sort) } else { other };
+        let normalized = match program.has(other, Flags::PLACEHOLDER) {
+            // Whatever the alias turns out to be, it cannot name a placeholder that it does not see.
+            true => self.infer.new_var_in(sort.into(), self.infer.universe_seen_by(alias)),
+            false if stands_in => self.infer.new_var(sort),
+            false => other,
+        };
         self.emit(program.mk_projection(alias, normalized));
         if !is_subtyping {
             return self.terms(normalized, Invariant, other);

@@ -22,6 +22,10 @@ impl<'s> Infer<'s> {
         else {
             return None;
         };
+        // The lemma may rest on a blanket impl's associated type, which these types' bounds hide.
+        if args.iter().any(|&arg| matches!(program.head(arg), Head::Alias(..) | Head::Dyn)) {
+            return None;
+        }
         let key = (goal.trait_id, id);
         let lemma = match memory.lemmas.get(key) {
             Some(known) => known,

@@ -45,6 +45,10 @@ pub(super) fn unmet(
         _ => Diagnostic::error(span, format!("{} does not hold", words.quote(leaf))).code("E0277"),
     };
     let diagnostic = chain::explain(words, &blame, cause, diagnostic);
+    if blame.answer.is_yes() {
+        let note = "it was tried before its types were known, and a where-clause picked others";
+        return Some(diagnostic.note(note).help("write those types out"));
+    }
     let diagnostic = hints::near_misses(words, infer, leaf, diagnostic);
     Some(hints::hidden_impls(words, infer, leaf.term(), diagnostic))
 }
