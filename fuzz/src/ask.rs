@@ -13,10 +13,10 @@ pub(crate) fn quick(strategy: Strategy) -> Options {
 }
 
 /// What a solver says of a goal, in terms that do not depend on ids.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(crate) struct Reply {
     pub answer: Answer,
-    /// The answer is Yes, but its region constraints cannot be met.
+    /// The answer is not No, but its region constraints cannot be met.
     pub has_region_error: bool,
     /// What the unknowns are, if the answer is Yes. A Maybe may have inferred more of them or less.
     pub bindings: String,
@@ -45,6 +45,14 @@ impl Reply {
             Answer::Maybe(cause) if cause.is_limit() => "overflow",
             Answer::Maybe(_) => "ambiguous",
         }
+    }
+}
+
+/// A Maybe may have come to more of its region constraints, or to fewer.
+impl PartialEq for Reply {
+    fn eq(&self, other: &Reply) -> bool {
+        (self.answer, self.holds(), &self.bindings)
+            == (other.answer, other.holds(), &other.bindings)
     }
 }
 
@@ -106,7 +114,7 @@ impl<'s> Query<'s> {
         };
         let bindings = if answer.is_yes() { self.show(unknowns) } else { String::new() };
         let infer = &mut self.infer;
-        let has_region_error = answer.is_yes()
+        let has_region_error = !answer.is_no()
             && infer.has_region_constraints()
             && !infer.check_regions(&OutlivesEnv::new(infer.solver(), infer.env(), [])).is_empty();
         Reply { answer, has_region_error, bindings }

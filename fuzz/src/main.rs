@@ -6,6 +6,9 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::{Parser, ValueEnum};
 use lazuli_fuzz::{Dice, Finding, Property, Tally};
+// `cargo fuzz build` instruments this binary too, and libFuzzer has what that calls.
+#[cfg(feature = "libfuzzer")]
+use libfuzzer_sys as _;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -42,8 +42,8 @@ pub(crate) fn check(model: &Model, seed: u64, tally: &mut Tally) -> Checked {
                 ir::Head::Subtype if variances_differ => {
                     Some("a projection makes a struct invariant")
                 }
-                _ if has_rival_bindings(&solvers[1], goals.1) => {
-                    Some("where-clauses give an alias two values")
+                _ if is_unsettled(&solvers[1], goals.1) => {
+                    Some("where-clauses change each other's aliases")
                 }
                 _ => excuse([reply, &plain], meets_limit).or_else(|| {
                     let is_guided = is_guided(solver, goal) || is_guided(&solvers[1], goals.1);
@@ -71,13 +71,16 @@ fn is_guided(solver: &Solver<'_>, goal: Goal) -> bool {
         && nodes.iter().flat_map(|it| &it.candidates).any(|it| it.chosen && guides(it.source))
 }
 
-/// Whether a goal's environment binds one alias to two types. Which of them another clause sees
-/// then depends on its spelling.
-fn has_rival_bindings(solver: &Solver<'_>, goal: Goal) -> bool {
-    let program = solver.program();
-    let clauses = solver.env_clauses(solver.env_of(goal.function)).iter();
-    let bindings = clauses.filter(|&&it| program.head(it) == ir::Head::Projection);
-    !bindings.map(|&it| program.args(it)[0]).all_unique()
+/// Whether a goal's where-clauses, normalized in its environment, are not those of the environment.
+/// They then change each other's aliases, and what is assumed depends on how they are spelt.
+fn is_unsettled(solver: &Solver<'_>, goal: Goal) -> bool {
+    let (program, env) = (solver.program(), solver.env_of(goal.function));
+    let assumed = program.erase_regions(solver.env_clauses(env).to_vec());
+    let written = solver.clauses_of(goal.function).into_iter().map(|it| it.1.predicate);
+    ir::elaborate(program, written).into_iter().any(|clause| {
+        let normal = solver.normalize(env, clause);
+        !normal.is_ok_and(|it| assumed.contains(&program.erase_regions(it).term()))
+    })
 }
 
 /// The program without the projections of `Id` and `Pick`, and with each clause only once.

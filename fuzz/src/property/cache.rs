@@ -38,12 +38,8 @@ pub(crate) fn check(model: &Model, seed: u64, tally: &mut Tally) -> Checked {
     // A fast path takes fewer levels of the recursion limit.
     let general = solver(&Options { fast_paths: false, ..options.clone() });
     compare("the general paths agree", in_order(&general), &|goal, replies| {
-        let deep = |fast_paths| Options { recursion_limit: 16, fast_paths, ..options.clone() };
-        let meets_limit = || {
-            [&general, &shared].iter().any(|it| rules::meets_limit(it, goal))
-                || ask(&solver(&deep(true)), goal) == ask(&solver(&deep(false)), goal)
-        };
-        excuse(replies, meets_limit).is_some()
+        excuse(replies, || [&general, &shared].iter().any(|it| rules::meets_limit(it, goal)))
+            .is_some()
     })?;
     if is_costly {
         goals.iter().for_each(|_| tally.count("also", "cold and threaded"));

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use lazuli::{Cut, GoalNode, Head, Solver, Source, Strategy};
+use lazuli::{Cut, GoalNode, Head, Options, Solver, Source, Strategy};
 
-use crate::ask::{Query, quick};
+use crate::ask::{Query, ask, quick};
 use crate::lower::{Goal, Lowered, Order};
 use crate::model::{Crate, Model};
 use crate::tally::Tally;
@@ -27,7 +27,15 @@ pub(crate) fn count(model: &Model, tally: &mut Tally) {
 
 /// Whether a limit is reached anywhere beneath a goal, even where its answer does not show it.
 pub(super) fn meets_limit(solver: &Solver<'_>, goal: Goal) -> bool {
-    proof(solver, goal).iter().any(is_limit)
+    // A proof tree gives each goal the whole depth again, so the search itself is asked too.
+    let work = |extra| {
+        let recursion_limit = solver.options().recursion_limit + extra;
+        let options = Options { recursion_limit, ..solver.options().clone() };
+        let fresh = Solver::with_options(solver.program(), options);
+        ask(&fresh, goal);
+        fresh.stats().goals
+    };
+    proof(solver, goal).iter().any(is_limit) || work(0) != work(8)
 }
 
 fn is_limit(node: &GoalNode) -> bool {

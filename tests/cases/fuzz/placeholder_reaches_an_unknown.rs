@@ -4,3 +4,5 @@ impl<T> Pick<T> for () { type Out = T; }
 
 //? for<'b> fn(fn(&'b u8) -> &'b u8) <: for<'b> fn(fn(_) -> &'b u8) => no
 //? for<'b> fn(fn(&'b u8) -> &'b u8) <: for<'b> fn(<() as Pick<fn(_) -> &'b u8>>::Out) => no
+//? fn(_) == for<'b> fn((_, &'b u8)) => no
+//? fn(_) == for<'b> fn(<() as Pick<(_, &'b u8)>>::Out) => no
