@@ -222,7 +222,9 @@ impl Infer<'_> {
             return self.solve_as_query(goal);
         }
         if let Some(value) = self.apply(&canonical, response)? {
-            self.relate_for_goal(value, Variance::Invariant, term)?;
+            let relate = |infer: &mut Self| infer.relate_for_goal(value, Variance::Invariant, term);
+            // The value of an alias that meets a limit can refute the goal, but infers nothing.
+            if response.certainty.is_limit() { self.probe(relate) } else { relate(self) }?;
         }
         Ok(response.certainty)
     }

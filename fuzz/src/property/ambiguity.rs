@@ -42,14 +42,15 @@ pub(crate) fn check(model: &Model, seed: u64, tally: &mut Tally) -> Checked {
                 ir::Head::Subtype if variances_differ => {
                     Some("a projection makes a struct invariant")
                 }
-                _ if is_unsettled(&solvers[1], goals.1) => {
-                    Some("where-clauses change each other's aliases")
-                }
                 _ => excuse([reply, &plain], meets_limit).or_else(|| {
                     let is_guided = is_guided(solver, goal) || is_guided(&solvers[1], goals.1);
                     (is_reordered && is_guided).then_some("the order of clauses decides a guess")
                 }),
             };
+            let excuse = excuse.or_else(|| {
+                is_unsettled(&solvers[1], goals.1)
+                    .then_some("where-clauses change each other's aliases")
+            });
             excuse.iter().for_each(|it| tally.count("excused", it));
             ensure(excuse.is_some(), claim, || format!("{reply}, but plainly spelt {plain}"))?;
         }
