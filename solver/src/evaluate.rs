@@ -19,6 +19,10 @@ const IDLE_ROUNDS: u32 = 8;
 /// forever then ends soon, as the overflow that it is.
 const OVERFLOWED_COST: u64 = 32;
 
+/// How many times the whole of the fuel lets a search run into the limit, or into a cycle that
+/// proves nothing. Such answers are seldom cached, so the search can take exponential time.
+const DEAD_ENDS: u64 = 4_000;
+
 impl Solver<'_> {
     /// Whether a predicate without variables holds in `env`, region constraints aside.
     pub fn prove(&self, env: Env, predicate: impl Into<Predicate>) -> Answer {
@@ -122,8 +126,8 @@ impl Infer<'_> {
             let certainty = self.solve_nested(start)?;
             self.emit(normalized, Origin::Condition);
             // Coherence goes on: the goal may fail whatever an endless alias is.
-            let gives_up = certainty.is_limit() && !self.in_coherence();
-            return Ok(if gives_up { certainty } else { Certainty::Yes });
+            let goes_on = self.in_coherence() && normalized != goal;
+            return Ok(if certainty.is_limit() && !goes_on { certainty } else { Certainty::Yes });
         }
         if normalized != goal
             && let Some(certainty) = self.plain_answer(normalized)
@@ -152,6 +156,9 @@ impl Infer<'_> {
         self.note_read(canonical.query);
         if let Some(result) = self.graph.enter(canonical.query, || step_from(program, goal)) {
             self.stats.cache_hits += 1;
+            if result.is_ok_and(|it| it.certainty == Certainty::OVERFLOW) {
+                self.fuel = self.fuel.saturating_sub(self.solver.options.fuel / DEAD_ENDS);
+            }
             return result;
         }
         self.solve_entered(canonical)

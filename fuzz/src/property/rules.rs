@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use itertools::Itertools;
 use lazuli::{Cut, GoalNode, Head, Options, Solver, Source, Strategy};
 
 use crate::ask::{Query, ask, quick};
@@ -47,15 +48,17 @@ pub(super) fn proof(solver: &Solver<'_>, goal: Goal) -> Vec<GoalNode> {
     let mut query = Query::new(solver, solver.env_of(goal.function));
     let (predicate, _) = query.open(goal);
     let (program, mut goals) = (solver.program(), vec![predicate]);
-    goals.push(program.mk_well_formed(predicate));
+    // Under its binder, a projection goal is solved as a goal of its own.
+    let opened = query.infer.open_placeholders(predicate);
+    goals.extend([opened, program.mk_well_formed(predicate)]);
     // A tree starts where its goal has been normalized.
-    program.walk(query.infer.open_placeholders(predicate), |term, node| {
+    program.walk(opened, |term, node| {
         if node.head.is_untried() && node.escaping == 0 {
             goals.push(program.mk_projection(term, query.infer.new_var(node.head.sort())));
         }
         node.head != Head::Dyn
     });
-    let trees = Vec::from_iter(goals.into_iter().map(|it| query.infer.proof_tree(it)));
+    let trees = Vec::from_iter(goals.into_iter().unique().map(|it| query.infer.proof_tree(it)));
     let mut nodes = Vec::new();
     for tree in &trees {
         let (mut todo, mut seen) = (vec![tree.root()], HashSet::new());

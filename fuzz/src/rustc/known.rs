@@ -18,13 +18,16 @@ pub(super) fn difference(
 ) -> Result<Option<&'static str>> {
     let only = |words: &[&str]| theirs.marks(Part::Goal(0)).all(|it| words.contains(&&*it.word));
     let any = |word: &str| theirs.marks(Part::Goal(0)).any(|it| it.word == word);
-    let accepts = |model: Model| -> Result<bool> {
-        let is_changed = model != sample.model;
-        let source = Source::new(&[Sample { model, ..*sample }]);
+    let accepts_sample = |other: Sample| -> Result<bool> {
         let is_accepted = |it: Vec<Judgment>| it[0].verdict(Part::Goal(0)) == Verdict::Accepted;
-        Ok(is_changed && source.rustc(oracle)?.is_some_and(is_accepted))
+        Ok(other != *sample && Source::new(&[other]).rustc(oracle)?.is_some_and(is_accepted))
     };
+    let accepts = |model| accepts_sample(Sample { model, ..*sample });
     Ok(if only(&["E0275"]) && bounds_own_alias(&sample.model) {
+        Some("rustc overflows on a clause that consults itself")
+    } else if only(&["E0275", "E0283"])
+        && accepts_sample(Sample { prefers_bodies: true, ..sample.clone() })?
+    {
         Some("rustc overflows on a clause that consults itself")
     } else if only(&["E0792", "error"]) && nests_opaques(&sample.model) {
         Some("rustc wants an opaque type in another's bounds defined too")

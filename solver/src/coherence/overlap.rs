@@ -6,6 +6,7 @@ use super::orphan::OtherCrate;
 use crate::answer::{Answer, Certainty, MaybeCause, NoSolution, require};
 use crate::index::{ImplIndex, Params, header_of};
 use crate::infer::Infer;
+use crate::obligation::Nested;
 use crate::solver::Solver;
 
 /// Evidence that two impls overlap.
@@ -100,9 +101,13 @@ impl Infer<'_> {
         let certainty = self.solve_nested(0)?;
         require(self.leak_check(Universe::ROOT))?;
 
-        let open: Vec<_> = self.nested.drain(..).map(|goal| goal.predicate).collect();
-        let mut reasons: Vec<_> =
-            open.into_iter().filter_map(|goal| self.reason(krate, goal)).collect();
+        let open: Vec<_> = self.nested.drain(..).collect();
+        let reason = |goal: Nested| match goal.stalled {
+            // To follow it down would take as long again, for each step.
+            Some(cause) if cause.is_limit() => Some(OverlapReason::Overflow(goal.predicate)),
+            _ => self.reason(krate, goal.predicate),
+        };
+        let mut reasons: Vec<_> = open.into_iter().filter_map(reason).collect();
         if certainty == Certainty::OVERFLOW && reasons.is_empty() {
             reasons.push(OverlapReason::Overflow(left.0));
         }

@@ -3,7 +3,7 @@
 use lazuli_ir::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::inspect::{Attempt, Inspection, Subgoal};
+use super::inspect::{Attempt, Inspection, MAX_GROWTH, Subgoal, has_grown};
 use crate::answer::{Answer, MaybeCause};
 use crate::arithmetic::EvalError;
 use crate::infer::{Canonical, Infer};
@@ -47,9 +47,9 @@ impl Infer<'_> {
     pub fn blame(&mut self, predicate: impl Into<Predicate>) -> Blame {
         let mut goal = self.canonicalize(predicate.into().term());
         let (root, mut chain, mut seen) = (goal.clone(), Vec::new(), FxHashSet::default());
-        let mut overflow_steps = 0;
-        // Members of a cycle are not cached, so each step may solve all of it again.
-        let (mut steps, last_goal) = (0, self.stats.goals + self.solver.options.fuel / 8);
+        let (mut steps, mut overflow_steps, mut growth) = (0, 0, 0);
+        // Members of a cycle are not cached, so each step may solve all of it again. They share the fuel.
+        self.refuel();
         loop {
             steps += 1;
             let mut node = self.inspect(&goal);
@@ -66,7 +66,8 @@ impl Infer<'_> {
             let is_done = cycle
                 || node.answer.is_yes()
                 || overflow_steps > OVERFLOW_STEPS
-                || self.stats.goals > last_goal
+                || growth > MAX_GROWTH
+                || self.fuel == 0
                 || steps > self.solver.options.recursion_limit * 4 + 32;
             let Some((next, required)) = (!is_done).then(|| self.step_down(&goal, &node)).flatten()
             else {
@@ -87,6 +88,7 @@ impl Infer<'_> {
                     self.attach((goal.query == root.query).then_some(&root), required.parent);
                 chain.push(Required { parent, ..required });
             }
+            growth += usize::from(has_grown(self.program, &goal, &next));
             goal = next;
         }
     }

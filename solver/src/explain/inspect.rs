@@ -8,6 +8,15 @@ use crate::infer::{Canonical, Infer};
 use crate::obligation::Origin;
 use crate::rules::{Builtin, Goal, Match, Source};
 
+/// How many times a goal may grow on one path of an explanation. Each is solved anew with the whole
+/// recursion limit, so that limit never ends a path that grows forever.
+pub(super) const MAX_GROWTH: usize = 32;
+
+/// Whether a goal is taller than the one that needs it.
+pub(super) fn has_grown(program: &Program, from: &Canonical, to: &Canonical) -> bool {
+    program.node(to.query.goal).height > program.node(from.query.goal).height
+}
+
 /// Its terms are those of the goal's query, so their variables are in no table.
 pub(super) struct Inspection {
     pub predicate: Predicate,
@@ -35,8 +44,6 @@ pub(super) struct Subgoal {
 
 impl<'s> Infer<'s> {
     pub(super) fn inspect(&mut self, canonical: &Canonical) -> Inspection {
-        // A search that has been given up once would be given up at each step down.
-        self.fuel = self.solver.options.fuel / if self.stats.goals_given_up > 0 { 64 } else { 1 };
         self.within_query(canonical, |infer| {
             let (program, goal) = (infer.program, canonical.query.goal.as_predicate());
             let answer = infer.answer_of(goal);

@@ -5,7 +5,7 @@ use std::ops::Index;
 use lazuli_ir::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::inspect::Attempt;
+use super::inspect::{Attempt, MAX_GROWTH, Subgoal, has_grown};
 use crate::answer::Answer;
 use crate::infer::{Canonical, Infer};
 use crate::obligation::ClauseId;
@@ -81,26 +81,36 @@ impl Infer<'_> {
     /// All that was tried for a goal, whatever its answer. For an ambiguous one, the root lists
     /// the rivals. Leaves no trace.
     pub fn proof_tree(&mut self, predicate: impl Into<Predicate>) -> ProofTree {
-        self.build_tree(predicate.into(), false)
+        self.proof_tree_to_depth(predicate, self.solver.options.recursion_limit.saturating_mul(4))
+    }
+
+    /// The same, with candidates for only so many levels of goals. At 1, just the root has them.
+    pub fn proof_tree_to_depth(
+        &mut self,
+        predicate: impl Into<Predicate>,
+        depth: usize,
+    ) -> ProofTree {
+        self.build_tree(predicate.into(), Some(depth))
     }
 
     /// What proves a goal: a tree in which each goal has just the candidate that was used.
     /// `None` unless the goal holds. Leaves no trace.
     pub fn evidence(&mut self, predicate: impl Into<Predicate>) -> Option<ProofTree> {
         let predicate = predicate.into();
-        self.must_hold(predicate).then(|| self.build_tree(predicate, true))
+        self.must_hold(predicate).then(|| self.build_tree(predicate, None))
     }
 
-    fn build_tree(&mut self, predicate: Predicate, is_evidence: bool) -> ProofTree {
+    fn build_tree(&mut self, predicate: Predicate, max_depth: Option<usize>) -> ProofTree {
         let root = self.probe(|infer| {
             infer.evaluate(predicate);
             infer.canonicalize(predicate.term())
         });
+        self.refuel();
         let (ids, open) = (FxHashMap::default(), FxHashSet::default());
         let mut builder = Builder {
-            goals_before: self.stats.goals,
             infer: self,
-            is_evidence,
+            max_depth,
+            growth: 0,
             goals: Vec::new(),
             ids,
             open,
@@ -113,15 +123,16 @@ impl Infer<'_> {
 
 struct Builder<'a, 's> {
     infer: &'a mut Infer<'s>,
-    is_evidence: bool,
+    /// Evidence has none, as it is never cut short.
+    max_depth: Option<usize>,
+    /// How many of the goals above the current one are taller than their own parents.
+    growth: usize,
     goals: Vec<GoalNode>,
     ids: FxHashMap<Query, GoalId>,
     /// The goals above the current one.
     open: FxHashSet<GoalId>,
     /// Goals that overflow go on forever, so only the first few are opened.
     overflow_budget: usize,
-    /// How many goals had been solved when the tree was started.
-    goals_before: u64,
 }
 
 impl Builder<'_, '_> {
@@ -136,6 +147,11 @@ impl Builder<'_, '_> {
             candidates: Vec::new(),
             cut: Some(Cut::Limit),
         });
+        let is_evidence = self.max_depth.is_none();
+        if is_evidence {
+            // Any other tree's goals share the fuel.
+            self.infer.refuel();
+        }
         let overflows = answer.is_limit();
         let is_too_much = (overflows && self.overflow_budget == 0) || self.is_spent();
         let inspection =
@@ -154,14 +170,14 @@ impl Builder<'_, '_> {
                 self.overflow_budget -= usize::from(overflows);
                 self.ids.extend([(goal.query, id), (key, id)]);
                 self.open.insert(id);
-                let limit = if self.is_evidence { 1 } else { usize::MAX };
-                let is_evidence = self.is_evidence;
+                let limit = if is_evidence { 1 } else { usize::MAX };
                 let attempts = inspection
                     .attempts
                     .into_iter()
                     .filter(|it| !is_evidence || (it.is_chosen && it.answer.is_yes()));
-                let candidates =
-                    with_stack(|| attempts.take(limit).map(|it| self.candidate(it)).collect());
+                let candidates = with_stack(|| {
+                    attempts.take(limit).map(|it| self.candidate(goal, it)).collect()
+                });
                 let predicate = self.detach(inspection.predicate);
                 self.goals[id.0] =
                     GoalNode { predicate, answer: inspection.answer, candidates, cut: None };
@@ -171,23 +187,28 @@ impl Builder<'_, '_> {
         id
     }
 
-    /// Each goal is solved again from the top, so a search that grows forever may never overflow here.
     fn is_spent(&self) -> bool {
-        let options = &self.infer.solver.options;
-        !self.is_evidence
-            && (self.goals.len() > Builder::MAX_GOALS
-                || self.open.len() / 4 > options.recursion_limit
-                || (self.infer.stats.goals - self.goals_before) / 4 > options.fuel)
+        self.max_depth.is_some_and(|max_depth| {
+            self.goals.len() > Builder::MAX_GOALS
+                || self.open.len() >= max_depth
+                || self.growth > MAX_GROWTH
+                || self.infer.fuel == 0
+        })
     }
 
     fn candidate(
         &mut self,
+        parent: &Canonical,
         Attempt { source, answer, is_chosen, args, nested }: Attempt,
     ) -> CandidateNode {
-        let nested = nested
-            .into_iter()
-            .map(|it| (self.goal(&it.goal, it.answer), it.origin.clause()))
-            .collect();
+        let subgoal = |it: Subgoal| {
+            let growth = usize::from(has_grown(self.infer.program, parent, &it.goal));
+            self.growth += growth;
+            let id = self.goal(&it.goal, it.answer);
+            self.growth -= growth;
+            (id, it.origin.clause())
+        };
+        let nested = nested.into_iter().map(subgoal).collect();
         CandidateNode { source, answer, chosen: is_chosen, args: self.detach(args), nested }
     }
 

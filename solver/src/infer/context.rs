@@ -308,7 +308,8 @@ impl<'s> Infer<'s> {
         cause: Cause,
         f: impl FnOnce(&mut Self) -> R,
     ) -> (R, Vec<Obligation>) {
-        (self.cause, self.fuel) = (cause, self.solver.options.fuel);
+        self.cause = cause;
+        self.refuel();
         let (start, env) = (self.nested.len(), self.env());
         let result = f(self);
         (
@@ -318,6 +319,13 @@ impl<'s> Infer<'s> {
                 .map(|it| Obligation { predicate: it.predicate, env, cause })
                 .collect(),
         )
+    }
+
+    /// Starts on a task that has all of the fuel to itself.
+    #[inline]
+    pub(crate) fn refuel(&mut self) {
+        self.fuel = self.solver.options.fuel;
+        self.graph.forget_overflow();
     }
 
     pub(crate) fn constrain(&mut self, kind: ConstraintKind, left: Term, right: Term) {

@@ -110,6 +110,7 @@ impl Relation<'_, '_> {
         match (left.head, right.head) {
             _ if a == b => Ok(()),
             (head, _) if head.sort() == Sort::Region => self.regions(a, variance, b),
+            (head, other) if head.is_untried() && head == other && self.are_alike(a, b) => Ok(()),
             (head, _) if head.is_untried() => self.untried_alias(a, variance, b),
             (_, head) if head.is_untried() => self.untried_alias(b, reversed, a),
             (Head::Infer(..), Head::Infer(..)) => self.variables(a, variance, b),
@@ -132,6 +133,11 @@ impl Relation<'_, '_> {
                 Ok(())
             }
         }
+    }
+
+    /// Whether two terms are one, by what is known of their variables.
+    fn are_alike(&self, a: Term, b: Term) -> bool {
+        self.infer.resolve(a) == self.infer.resolve(b)
     }
 
     fn emit(&mut self, goal: Predicate) {

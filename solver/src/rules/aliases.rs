@@ -6,6 +6,7 @@ use super::candidate::*;
 use crate::answer::{Certainty, NoSolution};
 use crate::arithmetic::EvalError;
 use crate::infer::Infer;
+use crate::obligation::Origin;
 
 impl Infer<'_> {
     pub(crate) fn match_alias(&mut self, alias: Term) -> Matched {
@@ -15,8 +16,7 @@ impl Infer<'_> {
         };
         match (&program[id].kind, program[id].value) {
             (AliasKind::Opaque { .. }, _) => match self.mode() {
-                // It could be any type, so nothing may be concluded from its being this one.
-                Mode::Coherence(_) => Match::with(Certainty::AMBIGUOUS),
+                Mode::Coherence(_) => self.any_hidden_type(id, alias),
                 Mode::Analysis => Match::rigid(program, alias),
                 Mode::PostAnalysis => {
                     self.hidden_type(id, args).map_or_else(|| self.unknown(id.0), Match::value)
@@ -29,6 +29,18 @@ impl Infer<'_> {
             (_, None) if sort == Sort::Const => self.unevaluated_const(id, args, alias),
             (_, None) => Match::value(Ty::ERROR),
         }
+    }
+
+    /// In coherence an opaque type could be any type that meets its bounds.
+    fn any_hidden_type(&mut self, id: AliasId, opaque: Term) -> Matched {
+        let (program, hidden) = (self.program, self.new_ty_var().term());
+        for bound in &program[id].bounds {
+            let bound = program.instantiate(bound.predicate, program.args(opaque));
+            let bound = program
+                .replace(bound, Flags::UNTRIED, |term, _| (term == opaque).then_some(hidden));
+            self.emit(bound, Origin::Condition);
+        }
+        Ok(Match { certainty: Certainty::AMBIGUOUS, ..Match::value(hidden)? })
     }
 
     /// The type behind an opaque type. The host is asked no sooner than this, to avoid cycles.

@@ -109,10 +109,16 @@ impl<'c, G: SearchGoal, R: SearchResult> SearchGraph<'c, G, R> {
         self.unproductive = result;
     }
 
-    /// Whether the depth limit has been met beneath the outermost goal.
+    /// Whether the depth limit has been met, since [`SearchGraph::forget_overflow`].
     #[inline]
     pub fn has_overflowed(&self) -> bool {
         self.has_overflowed
+    }
+
+    /// Starts on other work, which has not met the depth limit.
+    #[inline]
+    pub fn forget_overflow(&mut self) {
+        self.has_overflowed = false;
     }
 
     /// How many levels the last outermost goal took.
@@ -312,7 +318,6 @@ impl<'c, G: SearchGoal, R: SearchResult> SearchGraph<'c, G, R> {
         if self.is_volatile {
             frame.basis.head = 0;
         }
-        self.has_overflowed &= !self.stack.is_empty();
         if frame.basis.head < self.stack.len() {
             self.keep_provisional(&frame, result);
             self.rest_on(frame.basis);

@@ -6,3 +6,11 @@ pub fn f<T>() where (): Source<T, Item = T> {}
 //@ in: f
 //? <() as Source<_>>::Item: Sync => no
 //? <() as Source<u16>>::Item: Sync => yes
+
+// Even where the guess fails for its lifetime.
+pub trait Any { type Out; }
+impl<T> Any for T { type Out = (); }
+pub fn g<T>() where for<'b> (&'b u8, &'b u8): Any<Out = T> {}
+
+//@ in: g
+//? for<'b> <(&'b u8, _) as Any>::Out: Sized => no

@@ -2,3 +2,11 @@
 pub trait Tr { type A: ?Sized; }
 impl<T: ?Sized + 'static> Tr for T { type A = T; }
 pub fn f<T: ?Sized>() where <T as Tr>::A: Tr {}
+
+// Here the clause is reached through a rival impl's condition.
+pub trait Source { type Item: ?Sized; }
+pub struct Pair<T: ?Sized, U>(fn(&T, U));
+unsafe impl<U> Sync for Pair<u8, U> {}
+impl<T> Source for T { type Item = T; }
+impl<T: ?Sized> Source for T where Pair<T, u8>: Source<Item = u8>, T: Sync { type Item = T; }
+pub fn g() where <u8 as Source>::Item: Sync {}

@@ -62,7 +62,7 @@ impl Inference<'_> {
         let goal = self.infer.resolve(goal);
         matches!(self.program.predicate_kind(goal), PredicateKind::Trait(_, args) if !self.is_var(args[0].as_ty()))
             && {
-                let tree = self.infer.proof_tree(goal);
+                let tree = self.infer.proof_tree_to_depth(goal, 1);
                 FEW_RIVALS.contains(
                     &tree[tree.root()]
                         .candidates

@@ -83,7 +83,9 @@ pub(super) fn check_value_is_unique(
     let alias = program.mk_alias(id, args).term();
     let Some(value) = program[def].value.filter(|&it| it != alias) else { return Vec::new() };
     let binding = program.mk_projection(alias, value);
-    let env = cx.solver.env(assumed.map(|it| program.unnormalize(it)).chain([binding]));
+    let own = &args[args.len() - program.decl(id).params.len()..];
+    let always = program.mk_for_all(own, binding);
+    let env = cx.solver.env(assumed.map(|it| program.unnormalize(it)).chain([always]));
     let mut prover = Prover::assuming(cx, def.0, env, Vec::new());
     prover.require(binding, cx.hir.written(def).ty, None);
     prover.finish()

@@ -48,7 +48,7 @@ pub(super) fn ambiguous(
 }
 
 fn rivals(words: Words<'_>, infer: &mut Infer<'_>, goal: Predicate) -> Vec<String> {
-    let tree = infer.proof_tree(goal);
+    let tree = infer.proof_tree_to_depth(goal, 1);
     let viable = tree[tree.root()].candidates.iter().filter(|rival| rival.answer != Answer::No);
     let describe = |source: &Source| match *source {
         Source::Impl(id) => words.located_impl(id),

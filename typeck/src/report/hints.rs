@@ -21,7 +21,7 @@ pub(super) fn near_misses(
 ) -> Diagnostic {
     let program = words.cx.program;
     let PredicateKind::Trait(trait_id, args) = words.kind(goal) else { return diagnostic };
-    let tree = infer.proof_tree(goal);
+    let tree = infer.proof_tree_to_depth(goal, 2);
     let (tried, mut misses): (Vec<_>, Vec<_>) = failed_impls(words, &tree).unzip();
     let (all, key) = (program.impls_of(trait_id), program.head(args[0]).index_key());
     let is_close = |self_key| all.len() <= MOST_IMPLS || (key.is_some() && self_key == key);
@@ -100,7 +100,7 @@ pub(super) fn hidden_impls(
     });
     for alias in aliases {
         let Some(trait_ref) = program.projection_trait_ref(alias) else { continue };
-        let tree = infer.proof_tree(trait_ref);
+        let tree = infer.proof_tree_to_depth(trait_ref, 1);
         let Some((clause, id, args)) = hidden_impl(&tree) else { continue };
         let item = program.head(alias).def().and_then(|item| program[id].item(item));
         let Some(value) = item.and_then(|item| program[lazuli::AliasId(item.def)].value) else {
