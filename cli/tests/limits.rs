@@ -125,3 +125,24 @@ fn a_goal_is_not_refuted_in_an_environment_that_was_cut_short() {
     let (status, output) = lazuli("prove", &text, &["--in", "f", &last]);
     assert!(status == Some(3) && output.starts_with("maybe"), "status {status:?}: {output}");
 }
+
+#[test]
+fn an_error_beside_an_endless_search_is_explained_in_bounded_space() {
+    let text = "pub trait Pick<U> { type Out; } pub trait Needs<U> {}
+        pub trait Left {} pub trait Right { type Out; }
+        impl<T> Right for T where T: Left, <() as Pick<T>>::Out: Left { type Out = T; }
+        impl<T> Left for T where
+            Box<T>: Right, Box<<() as Pick<T>>::Out>: Right,
+            T: Needs<<Box<<() as Pick<T>>::Out> as Right>::Out> {}";
+    ends(text, 1, "E0277");
+}
+
+#[test]
+fn a_search_through_ever_more_cycles_ends() {
+    let text = "pub trait Pick<U> { type Out; } impl<T> Pick<T> for () { type Out = T; }
+        pub trait Bar<U> {} pub trait Foo { type A<U>; } pub struct P<T, U>(T, U);
+        impl<T, U> Foo for ((), P<u8, T>) where
+            T: Foo<A<u8> = U>, P<T, T>: Bar<<() as Pick<T::A<u16>>>::Out> { type A<V> = T::A<u16>; }
+        impl<T> Foo for T where T: Foo<A<T> = <((), P<u8, T>) as Foo>::A<T>> { type A<U> = P<T, U>; }";
+    ends(text, 1, "E0119");
+}

@@ -156,8 +156,10 @@ impl Relation<'_, '_> {
         let sort = program.head(alias).sort();
         let is_subtyping = variance != Invariant && sort == Sort::Ty;
         let stands_in = is_subtyping || program.head(other).is_untried();
-        let normalized = match program.has(other, Flags::PLACEHOLDER) {
+        let normalized = match program.has(other, Flags::PLACEHOLDER) && !self.infer.in_coherence()
+        {
             // Whatever the alias turns out to be, it cannot name a placeholder that it does not see.
+            // rustc's coherence makes no use of that.
             true => self.infer.new_var_in(sort.into(), self.infer.universe_seen_by(alias)),
             false if stands_in => self.infer.new_var(sort),
             false => other,

@@ -93,3 +93,23 @@ fn a_type_costs_its_size_as_a_graph() {
         assert!(program.show(doubled(x)).to_string().len() < 2000);
     }
 }
+
+#[test]
+fn an_explanation_does_not_follow_a_goal_that_fails_at_every_size() {
+    let (b, lib) = library();
+    let (t, grows, never) = (b.param("T"), b.new_trait("Grows", ()), b.new_trait("Never", ()));
+    let id = b.new_impl(t, b.implements(grows, t));
+    b.add_clause(id, b.implements(never, t));
+    b.add_clause(id, b.implements(grows, b.ty(lib.vec, t)));
+    let goal = b.implements(grows, Ty::U8);
+    let program = b.finish().unwrap();
+    let solver = Solver::new(&program);
+    let mut infer = solver.infer(Env::EMPTY);
+    let last_clauses = |tree: ProofTree| {
+        let next = |id: &GoalId| Some(tree[*id].candidates.first()?.nested.last()?.0);
+        let path: Vec<_> = std::iter::successors(Some(tree.root()), next).collect();
+        (path.len(), tree[path[path.len() - 1]].cut)
+    };
+    assert_eq!(last_clauses(infer.proof_tree(goal)), (34, Some(Cut::Limit)));
+    assert_eq!(last_clauses(infer.proof_tree_to_depth(goal, 2)), (3, Some(Cut::Limit)));
+}
