@@ -20,7 +20,7 @@ pub struct Options {
     pub strategy: Strategy,
     /// How deep goals may nest: rustc's `#![recursion_limit]`, 128 by default.
     pub recursion_limit: usize,
-    /// How many goals may be evaluated beneath one of the host's.
+    /// How many goals may be evaluated beneath one of the host's. One that overflows counts as many.
     pub fuel: u64,
     /// How deep the types in a goal may nest.
     pub max_type_height: usize,
