@@ -104,8 +104,6 @@ pub(super) struct Cx<'l, 'a> {
     pub elided_params: Vec<Param>,
     /// The opaque types made so far.
     pub opaques: Vec<AliasId>,
-    /// The clauses that are written under a `for<..>`.
-    pub quantified: Vec<Span>,
     pub unknowns: Vec<Sort>,
     pub written: Vec<WrittenTerm>,
     pub diagnostics: Vec<Diagnostic>,
@@ -135,7 +133,6 @@ impl<'a> Lowerer<'a> {
             seen_lifetimes: None,
             elided_params: Vec::new(),
             opaques: Vec::new(),
-            quantified: Vec::new(),
             unknowns: Vec::new(),
             written: Vec::new(),
             diagnostics: Vec::new(),

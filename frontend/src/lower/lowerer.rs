@@ -63,6 +63,8 @@ pub(super) struct Lowerer<'a> {
     pub terms: FxHashMap<Node<'a>, Term>,
     pub supertrait_ids: FxHashMap<TraitId, Rc<[TraitId]>>,
     pub supertrait_clauses: FxHashMap<TraitId, Rc<[Clause]>>,
+    /// Where each item has a clause that is written under a `for<..>`.
+    pub quantified: FxHashMap<DefId, Vec<Span>>,
     /// The clauses of the trait whose items are being lowered.
     pub trait_clauses: Vec<Clause>,
     pub traits_in_scope: FxHashMap<ScopeId, Rc<FxHashSet<TraitId>>>,
@@ -105,6 +107,7 @@ impl<'a> Lowerer<'a> {
             terms: FxHashMap::default(),
             supertrait_ids: FxHashMap::default(),
             supertrait_clauses: FxHashMap::default(),
+            quantified: FxHashMap::default(),
             trait_clauses: Vec::new(),
             traits_in_scope: FxHashMap::default(),
             cyclic_bounds: FxHashSet::default(),

@@ -42,6 +42,9 @@ pub(crate) fn check(model: &Model, seed: u64, tally: &mut Tally) -> Checked {
                 ir::Head::Subtype if variances_differ => {
                     Some("a projection makes a struct invariant")
                 }
+                _ if reply.has_region_error && has_whole_outlives_bound(solver, goal) => {
+                    Some("an outlives bound is taken apart before it is normalized")
+                }
                 _ => excuse([reply, &plain], meets_limit).or_else(|| {
                     let is_guided = is_guided(solver, goal) || is_guided(&solvers[1], goals.1);
                     (is_reordered && is_guided).then_some("the order of clauses decides a guess")
@@ -67,9 +70,22 @@ pub(crate) fn check(model: &Model, seed: u64, tally: &mut Tally) -> Checked {
 fn is_guided(solver: &Solver<'_>, goal: Goal) -> bool {
     // An alias is rigid because an assumption was preferred for its trait.
     let guides = |source: Source| source.is_assumed() || source == Source::Builtin(Builtin::Rigid);
+    // A tree shows the goal once it has been guessed. Under a binder, the guide may then not hold.
+    let has_binder = solver.program().has(goal.predicate, Flags::BOUND);
     let nodes = rules::proof(solver, goal);
     goal.unknowns > 0
-        && nodes.iter().flat_map(|it| &it.candidates).any(|it| it.chosen && guides(it.source))
+        && nodes
+            .iter()
+            .flat_map(|it| &it.candidates)
+            .any(|it| (it.chosen || has_binder) && guides(it.source))
+}
+
+/// Whether normalizing left an outlives bound in a goal's environment that implies others.
+fn has_whole_outlives_bound(solver: &Solver<'_>, goal: Goal) -> bool {
+    let (program, clauses) = (solver.program(), solver.env_clauses(solver.env_of(goal.function)));
+    let bounds = clauses.iter().filter(|&&it| program.head(it) == ir::Head::Outlives);
+    let parts = ir::elaborate(program, bounds.map(|it| it.as_predicate()));
+    parts.iter().any(|it| !clauses.contains(&ir::Interned::term(*it)))
 }
 
 /// Whether a goal's where-clauses, normalized in its environment, are not those of the environment.

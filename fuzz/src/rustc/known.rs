@@ -10,33 +10,35 @@ use super::sample::{Part, Sample};
 use crate::model::{Con, Model, Term};
 use crate::property::ambiguity::plainly_spelt;
 
+const AMBIGUOUS: [&str; 2] = ["E0283", "E0284"];
+
 /// Which known difference explains all of rustc's errors in a sample with one goal at most.
+/// The judgments are the old solver's, and the next one's if that is installed.
 pub(super) fn difference(
     sample: &Sample,
-    theirs: &Judgment,
+    [old, theirs]: [&Judgment; 2],
     oracle: Oracle,
 ) -> Result<Option<&'static str>> {
     let only = |words: &[&str]| theirs.marks(Part::Goal(0)).all(|it| words.contains(&&*it.word));
     let any = |word: &str| theirs.marks(Part::Goal(0)).any(|it| it.word == word);
-    let accepts_sample = |other: Sample| -> Result<bool> {
+    let accepts = |model: Model| -> Result<bool> {
+        let other = Sample { model, ..*sample };
         let is_accepted = |it: Vec<Judgment>| it[0].verdict(Part::Goal(0)) == Verdict::Accepted;
         Ok(other != *sample && Source::new(&[other]).rustc(oracle)?.is_some_and(is_accepted))
     };
-    let accepts = |model| accepts_sample(Sample { model, ..*sample });
     Ok(if only(&["E0275"]) && bounds_own_alias(&sample.model) {
-        Some("rustc overflows on a clause that consults itself")
-    } else if only(&["E0275", "E0283"])
-        && accepts_sample(Sample { prefers_bodies: true, ..sample.clone() })?
-    {
         Some("rustc overflows on a clause that consults itself")
     } else if only(&["E0792", "error"]) && nests_opaques(&sample.model) {
         Some("rustc wants an opaque type in another's bounds defined too")
-    } else if only(&["E0283", "E0284"]) && accepts(plainly_spelt(&sample.model))? {
+    } else if only(&AMBIGUOUS) && accepts(plainly_spelt(&sample.model))? {
         Some("rustc takes two spellings of a bound for rivals")
     } else if only(&["E0284"]) && binds_twice(&sample.model) {
         Some("rustc takes a binding for all lifetimes and one for some for rivals")
     } else if accepts(with_plain_tails(&sample.model, any("E0277")))? {
         Some("rustc normalizes a struct's last field where `?Sized` is enough")
+    } else if only(&AMBIGUOUS) && !old.marks(Part::Goal(0)).any(|it| AMBIGUOUS.contains(&&*it.word))
+    {
+        Some("each of rustc's solvers has an error that the other does not see")
     } else {
         None
     })

@@ -138,7 +138,7 @@ impl Rustc {
         if claim.is_some_and(|claim| claim != own) {
             return Ok(None);
         }
-        let mut last = None;
+        let mut seen = Vec::new();
         for &oracle in self.oracles.iter().rev() {
             let Some(theirs) = source.rustc(oracle)?.and_then(|mut it| it.pop()) else {
                 tally.count("excused", "rustc hangs or crashes");
@@ -147,11 +147,11 @@ impl Rustc {
             if asks_all && theirs.verdict(part) == eager.verdict(part) {
                 return Ok(None);
             }
-            last = Some(theirs);
+            seen.push(theirs);
         }
-        let theirs = last.unwrap_or_default();
+        let (old, theirs) = (&seen[0], &seen[seen.len() - 1]);
         if eager.verdict(part) == Verdict::Accepted
-            && let Some(known) = known::difference(sample, &theirs, self.oracles[0])?
+            && let Some(known) = known::difference(sample, [old, theirs], self.oracles[0])?
         {
             tally.count("excused", known);
             return Ok(None);

@@ -4,6 +4,7 @@ use lazuli_ir::*;
 
 use super::candidate::*;
 use crate::answer::{Certainty, NoSolution};
+use crate::index::header_of;
 use crate::infer::Infer;
 use crate::response::{QueryResult, Response};
 
@@ -67,7 +68,12 @@ impl<'s> Infer<'s> {
         }
         // Coherent impls are disjoint, so if one holds, another cannot, however long its proof goes on.
         let is_plain_impl = |it: &Candidate| matches!(it.source, Source::Impl(id) if !self.program[id].may_specialize);
-        if candidates.iter().any(|it| is_plain_impl(it) && it.response.is_unconditional()) {
+        // To rustc, matching `'static` is a condition on a lifetime.
+        let names_static = |it: &Candidate| matches!(it.source, Source::Impl(id) if self.program.has(header_of(self.program, id), Flags::STATIC));
+        if candidates
+            .iter()
+            .any(|it| is_plain_impl(it) && it.response.is_unconditional() && !names_static(it))
+        {
             candidates
                 .retain(|it| !is_plain_impl(it) || it.response.certainty != Certainty::OVERFLOW);
         }

@@ -14,3 +14,11 @@ pub fn g<T>() where for<'b> (&'b u8, &'b u8): Any<Out = T> {}
 
 //@ in: g
 //? for<'b> <(&'b u8, _) as Any>::Out: Sized => no
+
+pub trait Lend { type Item<'a>; }
+impl<T> Lend for T { type Item<'a> = u8; }
+pub fn h() where for<'b> (fn(&'b u8) -> &'b u8): Lend {}
+
+//@ in: h
+//? for<'b> (fn(_) -> &'b u8): Lend<Item<'b> = _> => no
+//? for<'b> (fn(u8) -> &'b u8): Lend<Item<'b> = u8> => yes

@@ -2,3 +2,6 @@
 pub trait Source { type Item; }
 pub trait Tag {}
 impl<T, U> Tag for (T, U) where U: Source<Item = Vec<T>>, U::Item: 'static {} //~ E0310
+
+pub fn needs<'a, T: 'a>() {}
+pub fn spelt<'a, 'b: 'b, U: Source<Item = &'b u8>>() where U::Item: 'a { needs::<'a, &'b u8>() } //~ error

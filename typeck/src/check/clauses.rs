@@ -1,8 +1,8 @@
 //! An item's own parameters and where-clauses.
 
 use lazuli::{
-    Answer, Clause, ClauseId, ClauseRole, DefId, Env, Flags, Head, MaybeCause, ParamKind,
-    Predicate, Region, Sort, Span, Terms, Ty, TyKind,
+    Answer, Clause, ClauseId, ClauseRole, DefId, Env, Flags, Head, Lang, MaybeCause, ParamKind,
+    Predicate, PredicateKind, Region, Sort, Span, Terms, Ty, TyKind,
 };
 use lazuli_hir::Diagnostic;
 
@@ -151,13 +151,27 @@ fn check_global_bounds(cx: Cx<'_>, def: DefId, out: &mut Vec<Diagnostic>) {
             && subject.is_none_or(|ty| !cx.program.has(ty, Flags::PARAM))
             && !quantified.contains(&clause.span)
     };
+    // A trait implies `MetaSized`, as only std can opt out. A projection bound to a parameter lacks it.
+    let has_size = |clause: Predicate| {
+        let subject = cx
+            .program
+            .trait_id(clause)
+            .filter(|&id| cx.hir.is_local(id))
+            .and(cx.program.self_ty(clause))?;
+        let normal = cx.solver.normalize(cx.solver.env_of(def), subject).ok()?;
+        let is_generic = matches!(cx.program.head(normal), Head::Param(..));
+        is_generic.then(|| cx.lang_bound(subject, Lang::Sized))?
+    };
     let implied = |clause: &Clause| {
         let all = match is_global(clause.predicate) {
             true => vec![clause.predicate],
-            false => lazuli::elaborate(cx.program, [clause.predicate]),
+            false => unquantified_supertraits(cx, clause.predicate),
         };
         let span = clause.span;
-        all.into_iter().filter(|&it| is_global(it)).map(move |it| (it, span))
+        all.into_iter()
+            .chain(has_size(clause.predicate))
+            .filter(|&it| is_global(it))
+            .map(move |it| (it, span))
     };
     let mut global = clauses.iter().filter(may_imply).flat_map(implied).peekable();
     if global.peek().is_none() {
@@ -171,4 +185,20 @@ fn check_global_bounds(cx: Cx<'_>, def: DefId, out: &mut Vec<Diagnostic>) {
         prover.require_because(Some(predicate), span, note);
     }
     out.extend(prover.finish());
+}
+
+/// What a bound implies, other than through a supertrait that is written with a `for<..>`.
+fn unquantified_supertraits(cx: Cx<'_>, bound: Predicate) -> Vec<Predicate> {
+    let (program, mut implied) = (cx.program, lazuli::elaborate(cx.program, [bound]));
+    let mut quantified = Vec::new();
+    for &clause in &implied {
+        if let PredicateKind::Trait(id, args) = program.predicate_kind(clause) {
+            let spans = &cx.hir.written(id).quantified;
+            let supertraits = program.supertrait_clauses(id).filter(|it| spans.contains(&it.span));
+            quantified.extend(supertraits.map(|it| program.instantiate(it.predicate, args)));
+        }
+    }
+    let exempt = lazuli::elaborate(program, quantified);
+    implied.retain(|it| !exempt.contains(it));
+    implied
 }

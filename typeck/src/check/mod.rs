@@ -114,6 +114,9 @@ fn check_well_formed(cx: Cx<'_>, def: DefId, out: &mut Vec<Diagnostic>) {
         out.extend(prover.finish());
     }
     generic_consts::check(cx, def, out);
+    if !out.iter().any(|error| error.code == Some("E0038")) {
+        objects::check_self_references(cx, def, out);
+    }
     objects::check_bindings(cx, def, out);
 }
 

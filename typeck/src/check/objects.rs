@@ -1,16 +1,19 @@
 //! The rules for `dyn` types that go beyond their well-formedness.
 
+use itertools::Itertools;
 use lazuli::{Answer, DefId, DynViolationKind, Flags, Head, Predicate, Ty, TyKind};
 use lazuli_hir::Diagnostic;
 
 use crate::context::Cx;
 use crate::report;
 
-/// A type alias is not checked, but a trait with `Self` in its bounds has no `dyn` type at all.
+/// A type alias is not checked, nor a bound's argument under a binder. But a trait with `Self` in its
+/// bounds has no `dyn` type at all.
 pub(super) fn check_self_references(cx: Cx<'_>, def: DefId, out: &mut Vec<Diagnostic>) {
-    for written in
-        cx.hir.written(def).terms.iter().filter(|it| cx.program.head(it.term) == Head::Dyn)
-    {
+    let objects =
+        cx.hir.written(def).terms.iter().filter(|it| cx.program.head(it.term) == Head::Dyn);
+    // Parentheses give a type a second place.
+    for written in objects.dedup_by(|a, b| a.term == b.term && b.span.contains(a.span)) {
         if let TyKind::Dyn(object) = cx.program.kind(written.term.as_ty())
             && let Some((id, principal)) = object.principal(cx.program)
             && cx

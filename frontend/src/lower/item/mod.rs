@@ -42,7 +42,7 @@ impl<'a> Lowerer<'a> {
         let mut written = outline(node);
         let (decl_kind, Signature { params, clauses }) = self.within(generics, |cx| {
             let lowered = cx.decl_kind(kind, node, &mut written);
-            written.quantified = std::mem::take(&mut cx.quantified);
+            written.quantified = cx.lower.quantified.remove(&def).unwrap_or_default();
             if !cx.opaques.is_empty() {
                 cx.lower.item_mut(def).opaques = std::mem::take(&mut cx.opaques);
             }

@@ -228,7 +228,9 @@ impl<'a> Cx<'_, 'a> {
         let (result, vars) = self.under(binder, |cx| f(cx, clauses));
         for clause in &mut clauses[start..] {
             clause.predicate = self.for_all(&vars, clause.predicate);
-            self.quantified.extend(binder.filter(|_| !vars.is_empty()).map(|_| clause.span));
+            if binder.is_some() && !vars.is_empty() {
+                self.lower.quantified.entry(self.generics.owner).or_default().push(clause.span);
+            }
         }
         result
     }
