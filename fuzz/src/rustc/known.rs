@@ -17,16 +17,23 @@ const AMBIGUOUS: [&str; 2] = ["E0283", "E0284"];
 pub(super) fn difference(
     sample: &Sample,
     [old, theirs]: [&Judgment; 2],
-    oracle: Oracle,
+    oracles: &[Oracle],
 ) -> Result<Option<&'static str>> {
     let only = |words: &[&str]| theirs.marks(Part::Goal(0)).all(|it| words.contains(&&*it.word));
     let any = |word: &str| theirs.marks(Part::Goal(0)).any(|it| it.word == word);
     let accepts = |model: Model| -> Result<bool> {
         let other = Sample { model, ..*sample };
         let is_accepted = |it: Vec<Judgment>| it[0].verdict(Part::Goal(0)) == Verdict::Accepted;
-        Ok(other != *sample && Source::new(&[other]).rustc(oracle)?.is_some_and(is_accepted))
+        let is_changed = other != *sample;
+        let source = Source::new(&[other]);
+        let judgments = oracles.iter().filter_map(|&it| source.rustc(it).transpose());
+        Ok(is_changed && judgments.process_results(|mut all| all.any(is_accepted))?)
     };
-    Ok(if only(&["E0275"]) && bounds_own_alias(&sample.model) {
+    // A goal is put as a where-clause. That is to blame only if the old solver has no error there.
+    let blames_goal = old.marks(Part::Goal(0)).count() > old.marks(Part::Items).count();
+    let goals = sample.model.functions.iter().flat_map(|it| &it.goals).filter(|_| !blames_goal);
+    let mut clauses = clause_lists(&sample.model).flatten().chain(goals);
+    Ok(if only(&["E0275"]) && clauses.any(|it| bounds_own_alias(&sample.model, it)) {
         Some("rustc overflows on a clause that consults itself")
     } else if only(&["E0792", "error"]) && nests_opaques(&sample.model) {
         Some("rustc wants an opaque type in another's bounds defined too")
@@ -44,9 +51,9 @@ pub(super) fn difference(
     })
 }
 
-/// Whether some where-clause asks a projection for that projection's own trait: `T::Item: Iterator`.
-fn bounds_own_alias(model: &Model) -> bool {
-    clause_lists(model).flatten().any(|clause| match clause.con {
+/// Whether a where-clause asks a projection for that projection's own trait: `T::Item: Iterator`.
+fn bounds_own_alias(model: &Model, clause: &Term) -> bool {
+    implied(model, clause).iter().any(|clause| match clause.con {
         Con::Implements(id) | Con::Binds(id) => {
             clause.args[0].mentions(&|con| con == Con::Assoc(id))
         }

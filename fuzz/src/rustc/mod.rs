@@ -151,7 +151,7 @@ impl Rustc {
         }
         let (old, theirs) = (&seen[0], &seen[seen.len() - 1]);
         if eager.verdict(part) == Verdict::Accepted
-            && let Some(known) = known::difference(sample, [old, theirs], self.oracles[0])?
+            && let Some(known) = known::difference(sample, [old, theirs], &self.oracles)?
         {
             tally.count("excused", known);
             return Ok(None);

@@ -96,19 +96,31 @@ impl<'s> Infer<'s> {
         let Match { certainty, value, .. } = rule(self)?;
         let conditions = self.solve_nested(start)?;
         let Some(value) = value.filter(|_| !conditions.is_limit()) else {
-            // Endless conditions cannot change a fixed value, which may still tell two impls apart.
-            let (program, open) = (self.program, Flags::INFER | Flags::PLACEHOLDER);
-            let closed = value.filter(|&it| self.in_coherence() && !program.has(it, open));
-            let fixed = closed.and_then(|it| self.probe(|infer| infer.normalize_fully(it)).ok());
-            let fixed = fixed.filter(|&it| !program.has(it, open | Flags::ALIAS));
             let response = self.respond(certainty.max(conditions), None, &[])?;
-            return Ok(Response { result: fixed, ..response });
+            // Endless conditions cannot change the value, whose shape may still refute a goal.
+            return Ok(Response { result: value.map(|it| self.outline(it)), ..response });
         };
         let value = self.normalize_to(self.reach(), value);
         match self.solve_nested(start)? {
             conditions if conditions.is_limit() => self.respond(conditions, None, &[]),
             _ => self.respond(certainty, Some(value), &self.nested[start..]),
         }
+    }
+
+    /// A value with an error, which equals anything, for each part that is not known.
+    #[cold]
+    fn outline(&mut self, value: Term) -> Term {
+        let (program, open) = (self.program, Flags::INFER | Flags::PLACEHOLDER);
+        let mut value = self.resolve(value);
+        if self.in_coherence() && !program.has(value, open) {
+            value = self.probe(|infer| infer.normalize_fully(value)).unwrap_or(value);
+        }
+        program.replace(value, open | Flags::UNTRIED, |_, head| {
+            let is_open = matches!(head, Head::Infer(..) | Head::Placeholder(..));
+            // A `dyn` type's bindings name aliases that are no values.
+            (is_open || head.is_untried() || head == Head::Dyn)
+                .then(|| program.mk(Head::Error(head.sort()), &[]))
+        })
     }
 }
 

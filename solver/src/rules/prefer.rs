@@ -30,7 +30,7 @@ impl<'s> Infer<'s> {
             defined.extend(assumed);
             return defined;
         }
-        self.prefer_defined(&mut defined);
+        self.prefer_defined(goal, &mut defined);
         // A where-clause that mentions no parameter says nothing that an impl does not say better.
         if defined.is_empty() { assumed } else { defined }
     }
@@ -55,7 +55,7 @@ impl<'s> Infer<'s> {
     }
 
     #[inline]
-    fn prefer_defined(&mut self, candidates: &mut Candidates) {
+    fn prefer_defined(&mut self, goal: Goal<'s>, candidates: &mut Candidates) {
         if candidates.len() < 2 {
             return;
         }
@@ -64,7 +64,11 @@ impl<'s> Infer<'s> {
             .iter()
             .any(|it| matches!(it.source, Source::Dyn(_)) && it.response.holds_modulo_regions())
         {
-            candidates.retain(|it| !matches!(it.source, Source::Impl(_)));
+            // One that overflows may yet say something else of the type's unknowns.
+            let is_open = self.program.has(goal.args[0], Flags::TY_INFER);
+            let is_endless =
+                |it: &Candidate| is_open && it.response.certainty == Certainty::OVERFLOW;
+            candidates.retain(|it| !matches!(it.source, Source::Impl(_)) || is_endless(it));
         }
         // Coherent impls are disjoint, so if one holds, another cannot, however long its proof goes on.
         let is_plain_impl = |it: &Candidate| matches!(it.source, Source::Impl(id) if !self.program[id].may_specialize);

@@ -10,3 +10,12 @@ unsafe impl<U> Sync for Pair<u8, U> {}
 impl<T> Source for T { type Item = T; }
 impl<T: ?Sized> Source for T where Pair<T, u8>: Source<Item = u8>, T: Sync { type Item = T; }
 pub fn g() where <u8 as Source>::Item: Sync {}
+
+// Or through a supertrait.
+pub trait Sub: Tr {}
+pub fn h<T: ?Sized + 'static>() where <T as Tr>::A: Sub {}
+
+// Or under a binder, where only the next solver overflows.
+pub trait Lend { type Item<'a>; }
+impl<T> Lend for T { type Item<'a> = T; }
+pub fn i() where for<'b> <u8 as Lend>::Item<'b>: Lend {}

@@ -11,3 +11,6 @@ impl Goal for () {}
 
 // To normalize the field would take the binding, and so need `'a: 'static`.
 pub fn f<'a, T: Lend<Item<'a> = u8>>() where Tail<T>: Any {}
+
+// Or it would have two bindings to choose from.
+pub fn g<T: Lend<Item<'static> = u8> + Lend<Item<'static> = u16>>() where Tail<T>: Any {}
