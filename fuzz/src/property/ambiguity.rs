@@ -42,6 +42,12 @@ pub(crate) fn check(model: &Model, seed: u64, tally: &mut Tally) -> Checked {
                 ir::Head::Subtype if variances_differ => {
                     Some("a projection makes a struct invariant")
                 }
+                _ if plain.answer.is_no()
+                    && matches!(reply.answer, Answer::Maybe(_))
+                    && fails_only_for_lifetimes(&solvers[1], goals.1) =>
+                {
+                    Some("a region error is found later")
+                }
                 _ if reply.has_region_error && has_whole_outlives_bound(solver, goal) => {
                     Some("an outlives bound is taken apart before it is normalized")
                 }
@@ -69,7 +75,9 @@ pub(crate) fn check(model: &Model, seed: u64, tally: &mut Tally) -> Checked {
 /// that decide an unknown, though an impl may apply to other types.
 fn is_guided(solver: &Solver<'_>, goal: Goal) -> bool {
     // An alias is rigid because an assumption was preferred for its trait.
-    let guides = |source: Source| source.is_assumed() || source == Source::Builtin(Builtin::Rigid);
+    let guides = |source: Source| {
+        source.is_assumed() || matches!(source, Source::Dyn(_) | Source::Builtin(Builtin::Rigid))
+    };
     // A tree shows the goal once it has been guessed. Under a binder, the guide may then not hold.
     let has_binder = solver.program().has(goal.predicate, Flags::BOUND);
     let nodes = rules::proof(solver, goal);
@@ -78,6 +86,15 @@ fn is_guided(solver: &Solver<'_>, goal: Goal) -> bool {
             .iter()
             .flat_map(|it| &it.candidates)
             .any(|it| (it.chosen || has_binder) && guides(it.source))
+}
+
+fn fails_only_for_lifetimes(solver: &Solver<'_>, goal: Goal) -> bool {
+    let mut query = Query::new(solver, solver.env_of(goal.function));
+    query.infer.ignore_regions();
+    let (predicate, _) = query.open(goal);
+    query.require(predicate);
+    query.require_well_formed(predicate);
+    !query.finish(&[]).answer.is_no()
 }
 
 /// Whether normalizing left an outlives bound in a goal's environment that implies others.

@@ -96,7 +96,7 @@ fn nests_opaques(model: &Model) -> bool {
         .any(|bound| bound.args[1..].iter().any(is_opaque))
 }
 
-/// The program with a last field `()` in each struct that ends in a projection. To excuse an unmet
+/// The program with a box around the last field of each struct that ends in a projection. To excuse an unmet
 /// bound, only in those that are given a bound lifetime, where nothing checks their own clauses.
 fn with_plain_tails(model: &Model, is_unmet: bool) -> Model {
     let (mut plain, mut used) = (model.clone(), HashSet::new());
@@ -108,9 +108,9 @@ fn with_plain_tails(model: &Model, is_unmet: bool) -> Model {
         }
     });
     for id in used {
-        let fields = &mut plain.structs[id.0].fields;
-        if fields.last().is_some_and(|it| it.mentions(&|con| matches!(con, Con::Assoc(_)))) {
-            fields.push(Con::Tuple.leaf());
+        let last = plain.structs[id.0].fields.last_mut();
+        if let Some(last) = last.filter(|it| it.mentions(&|con| matches!(con, Con::Assoc(_)))) {
+            *last = last.clone().boxed();
         }
     }
     plain

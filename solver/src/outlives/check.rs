@@ -166,7 +166,10 @@ impl RegionPass<'_, '_> {
                 .any(|it| self.env.region_outlives(it, shorter));
         }
         let covers = |a: Region, b| self.value(b).into_iter().all(|it| self.outlives(a.term(), it));
-        let bounds = self.env.declared_bounds_where(longer, |a, b| covers(a, b) && covers(b, a));
+        // As in rustc, two named regions that outlive each other are still not the same.
+        let meet = |a, b| a == b || self.value(a).iter().any(|it| self.value(b).contains(it));
+        let is_same = |a, b| meet(a, b) && covers(a, b) && covers(b, a);
+        let bounds = self.env.declared_bounds_where(longer, is_same);
         bounds.into_iter().any(|bound| self.outlives(bound.term(), shorter))
             || (matches!(head, Head::Alias(..))
                 && with_stack(|| {

@@ -22,3 +22,11 @@ pub fn h() where for<'b> (fn(&'b u8) -> &'b u8): Lend {}
 //@ in: h
 //? for<'b> (fn(_) -> &'b u8): Lend<Item<'b> = _> => no
 //? for<'b> (fn(u8) -> &'b u8): Lend<Item<'b> = u8> => yes
+
+// A `dyn` type's own binding guides too, even where a where-clause proves the trait.
+pub trait Tag {}
+pub fn i<U, V>() where dyn Source<U, Item = u16>: Source<V>, <dyn Source<U, Item = u16> as Source<V>>::Item: Tag {}
+
+//@ in: i
+//? <dyn Source<_, Item = u16> as Source<V>>::Item: Tag => no
+//? <dyn Source<U, Item = u16> as Source<V>>::Item: Tag => yes

@@ -108,12 +108,20 @@ impl Solution<'_> {
         })
     }
 
+    /// Whether two regions come down to one named lifetime. It is not enough that they are declared
+    /// to outlive each other.
+    fn meet(&self, a: Region, b: Region) -> bool {
+        let (Some(a), Some(b)) = (self.origins.find(a), self.origins.find(b)) else { return true };
+        a == b
+            || self.graph.lower_bounds(a).any(|it| self.graph.lower_bounds(b).any(|own| own == it))
+    }
+
     fn type_outlives(&self, program: &lazuli::Program, longer: Term, shorter: Region) -> bool {
         let head = program.head(longer);
         if head.sort() == Sort::Region {
             return self.covers(longer.as_region(), shorter);
         }
-        let are_equal = |a, b| self.covers(a, b) && self.covers(b, a);
+        let are_equal = |a, b| self.meet(a, b) && self.covers(a, b) && self.covers(b, a);
         let bounds = self.origins.known().declared_bounds_where(longer, are_equal);
         let mut parts =
             captured_args(program, longer).flat_map(|it| lazuli::components(program, it));
