@@ -33,7 +33,8 @@ pub(super) fn difference(
     let blames_goal = old.marks(Part::Goal(0)).count() > old.marks(Part::Items).count();
     let goals = sample.model.functions.iter().flat_map(|it| &it.goals).filter(|_| !blames_goal);
     let mut clauses = clause_lists(&sample.model).flatten().chain(goals);
-    Ok(if only(&["E0275"]) && clauses.any(|it| bounds_own_alias(&sample.model, it)) {
+    let overflows = only(&["E0275"]) || old.marks(Part::Goal(0)).all(|it| it.word == "E0275");
+    Ok(if overflows && clauses.any(|it| bounds_own_alias(&sample.model, it)) {
         Some("rustc overflows on a clause that consults itself")
     } else if only(&["E0792", "error"]) && nests_opaques(&sample.model) {
         Some("rustc wants an opaque type in another's bounds defined too")

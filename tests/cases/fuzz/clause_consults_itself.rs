@@ -19,3 +19,9 @@ pub fn h<T: ?Sized + 'static>() where <T as Tr>::A: Sub {}
 pub trait Lend { type Item<'a>; }
 impl<T> Lend for T { type Item<'a> = T; }
 pub fn i() where for<'b> <u8 as Lend>::Item<'b>: Lend {}
+
+// Or through another impl's value, where the old solver overflows and the next finds no impl.
+pub trait Wrap { type Of<U>; }
+impl Wrap for u16 { type Of<T> = (T, T); }
+impl<T: Other> Wrap for T where <u16 as Wrap>::Of<T>: Wrap<Of<u16> = u8> { type Of<V> = u8; }
+pub trait Other {}

@@ -23,7 +23,7 @@ pub(super) struct Inference<'a> {
     pub infer: Infer<'a>,
     /// The environment of `infer`, but defining no opaque types.
     pub plain_env: Env,
-    /// Whether a clause binds an alias, under a binder, to a type that nothing has checked.
+    /// Whether a clause has a type, under its binder, that nothing has checked.
     may_infer_ill_formed: bool,
     pub fulfillment: Fulfillment,
     /// The obligations that `fulfillment` has not seen. Unlike its own, they can be rolled back.
@@ -47,9 +47,13 @@ pub(super) struct Inference<'a> {
 
 impl<'a> Inference<'a> {
     pub fn new(cx: Cx<'a>, body: &'a hir::Body, infer: Infer<'a>) -> Self {
-        let has_unchecked_value = |clause: &Term| {
-            let kind = cx.program.predicate_kind(cx.program.skip_binder(clause.as_predicate()));
-            matches!(kind, PredicateKind::Projection(_, value) if cx.program.has_escaping_vars(value))
+        let has_unchecked_part = |&clause: &Term| {
+            let has_clauses = |part, head| {
+                matches!(head, Head::Adt(_) | Head::Alias(_, _, lazuli::Rigidity::Rigid))
+                    && cx.program.has_escaping_vars(part)
+            };
+            cx.program.head(clause) == Head::ForAll
+                && cx.program.find(clause, Flags::BOUND, has_clauses).is_some()
         };
         let expr = |written: &hir::Expr| Expr {
             kind: ExprKind::Tuple(Vec::new()),
@@ -83,7 +87,7 @@ impl<'a> Inference<'a> {
                 .solver
                 .env_clauses(cx.solver.env_of(body.owner))
                 .iter()
-                .any(has_unchecked_value),
+                .any(has_unchecked_part),
             fulfillment: Fulfillment::default(),
             queue: Vec::new(),
             open_snapshots: 0,
