@@ -108,6 +108,29 @@ fn with_value(cx: Cx<'_>, term: Term, (id, args): (AliasId, &[Term]), item: DefI
     })
 }
 
+/// A type alias with an `impl Trait` in it demands its clauses even under a binder, as a lazy one does.
+pub(super) fn require_clauses_under_binders(prover: &mut Prover<'_>) {
+    let (cx, program) = (prover.cx, prover.cx.program);
+    let terms = cx.hir.written(prover.def).terms.iter();
+    for written in terms.filter(|it| program.has(it.term, Flags::PLACEHOLDER)) {
+        if let Head::Alias(_, id, _) = program.head(written.term)
+            && matches!(program[id].kind, AliasKind::Opaque { .. })
+            && let Some(alias) = program.decl(id).parent
+            && cx.hir.item(alias).kind == ItemKind::TypeAlias
+        {
+            for (clause_id, clause) in cx.solver.clauses_of(alias) {
+                let instance = program.instantiate(clause.predicate, program.args(written.term));
+                let is_bound = |term| matches!(program.head(term), Head::Placeholder(..));
+                prover.require(
+                    program.for_all_where(instance, is_bound),
+                    written.span,
+                    Some(clause_id),
+                );
+            }
+        }
+    }
+}
+
 /// Each `impl Trait` in a type alias or an associated type has some item that may define it.
 pub(super) fn check_opaques_are_defined(cx: Cx<'_>) -> Vec<Diagnostic> {
     let items = || cx.hir.local.items.iter().map(|&def| cx.hir.item(def));

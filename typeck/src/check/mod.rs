@@ -107,6 +107,7 @@ fn check_well_formed(cx: Cx<'_>, def: DefId, out: &mut Vec<Diagnostic>) {
         DeclKind::Scope => {}
     }
     clauses::check(&mut prover, out);
+    alias::require_clauses_under_binders(&mut prover);
     let before = out.len();
     check_env(cx, def, out);
     // All that is proven in an environment that overflows is apt to overflow too.
