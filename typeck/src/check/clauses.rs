@@ -29,6 +29,12 @@ pub(super) fn check(prover: &mut Prover<'_>, out: &mut Vec<Diagnostic>) {
     }
     for clause in decl.clauses.iter().filter(|clause| clause.role != ClauseRole::Implicit) {
         prover.well_formed_as_written(clause.predicate, clause.span);
+        // The environment was normalized with no regard to lifetimes.
+        if cx.program.has(clause.predicate, Flags::FREE_REGION)
+            && cx.solver.env_errors(def).is_empty()
+        {
+            prover.normalize(clause.predicate, clause.span);
+        }
         // A clause that normalizing rids of its parameters no longer hides the impls.
         if cx.program.has(clause.predicate, Flags::UNTRIED)
             && cx.program.has(clause.predicate, Flags::PARAM)
