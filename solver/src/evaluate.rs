@@ -125,9 +125,9 @@ impl Infer<'_> {
             // Some alias is not known yet. Its goal and this one inform each other.
             let certainty = self.solve_nested(start)?;
             self.emit(normalized, Origin::Condition);
-            // Coherence goes on: the goal may fail whatever an endless alias is.
-            let goes_on = self.in_coherence() && normalized != goal;
-            return Ok(if certainty.is_limit() && !goes_on { certainty } else { Certainty::Yes });
+            // It may fail whatever an endless alias is, unless that alias is still in it.
+            let is_stuck = certainty.is_limit() && normalized == goal;
+            return Ok(if is_stuck { certainty } else { Certainty::Yes });
         }
         if normalized != goal
             && let Some(certainty) = self.plain_answer(normalized)

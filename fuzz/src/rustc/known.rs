@@ -52,12 +52,10 @@ pub(super) fn difference(
     })
 }
 
-/// Whether a where-clause asks a projection for that projection's own trait: `T::Item: Iterator`.
+/// Whether a where-clause for a trait has that trait's own projection in it: `T::Item: Iterator`.
 fn bounds_own_alias(model: &Model, clause: &Term) -> bool {
     implied(model, clause).iter().any(|clause| match clause.con {
-        Con::Implements(id) | Con::Binds(id) => {
-            clause.args[0].mentions(&|con| con == Con::Assoc(id))
-        }
+        Con::Implements(id) | Con::Binds(id) => clause.mentions(&|con| con == Con::Assoc(id)),
         _ => false,
     })
 }

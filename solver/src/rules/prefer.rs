@@ -26,9 +26,11 @@ impl<'s> Infer<'s> {
         let definitions = self.definitions(goal);
         let mut defined = self.try_sources(&definitions, goal);
         if self.in_coherence() {
-            // No must mean "in no crate, ever", so nothing may be hidden.
+            // No must mean "in no crate, ever", so nothing may be hidden, unless the goal plainly holds.
             defined.extend(assumed);
-            return defined;
+            let holds =
+                defined.iter().find(|it| it.response.is_unconditional() && !goal.is_for_alias);
+            return holds.copied().map_or(defined, |it| Candidates::from([it]));
         }
         self.prefer_defined(goal, &mut defined);
         // A where-clause that mentions no parameter says nothing that an impl does not say better.

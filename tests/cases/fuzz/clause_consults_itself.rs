@@ -25,3 +25,9 @@ pub trait Wrap { type Of<U>; }
 impl Wrap for u16 { type Of<T> = (T, T); }
 impl<T: Other> Wrap for T where <u16 as Wrap>::Of<T>: Wrap<Of<u16> = u8> { type Of<V> = u8; }
 pub trait Other {}
+
+// Or with the projection in the trait's argument.
+pub trait Map<U> { type To; }
+impl<U: Map<U>, V> Map<(V, Box<<U as Map<U>>::To>)> for U { type To = U; }
+pub fn j<U>()
+where U: Map<<U as Map<U>>::To, To = u8>, U: Map<<U as Map<(U, Box<<U as Map<U>>::To>)>>::To, To = u8>, U: Map<U> {}
