@@ -57,7 +57,8 @@ pub(crate) fn check(model: &Model, seed: u64, tally: &mut Tally) -> Checked {
                 }),
             };
             let excuse = excuse.or_else(|| {
-                is_unsettled(&solvers[1], goals.1)
+                let is_spelt_apart = !is_reordered && hides_impl_from_clause(&solvers[1], goals.1);
+                (is_spelt_apart || is_unsettled(&solvers[1], goals.1))
                     .then_some("where-clauses change each other's aliases")
             });
             excuse.iter().for_each(|it| tally.count("excused", it));
@@ -103,6 +104,27 @@ fn has_whole_outlives_bound(solver: &Solver<'_>, goal: Goal) -> bool {
     let bounds = clauses.iter().filter(|&&it| program.head(it) == ir::Head::Outlives);
     let parts = ir::elaborate(program, bounds.map(|it| it.as_predicate()));
     parts.iter().any(|it| !clauses.contains(&ir::Interned::term(*it)))
+}
+
+/// Whether one where-clause keeps a projection in another from being normalized by its impl.
+fn hides_impl_from_clause(solver: &Solver<'_>, goal: Goal) -> bool {
+    let (program, clauses) = (solver.program(), solver.env_clauses(solver.env_of(goal.function)));
+    let has_impl = |alias, head: ir::Head| {
+        head.rigidity() == Some(ir::Rigidity::Rigid)
+            && program.projection_trait_ref(alias).is_some()
+            && !program.has_escaping_vars(alias)
+            && solver
+                .normalize(solver.env(sized(solver, clauses)), program.unnormalize(alias))
+                .is_ok_and(|it| it != alias)
+    };
+    clauses.iter().any(|&clause| program.find(clause, Flags::RIGID, has_impl).is_some())
+}
+
+/// The clauses that say no more than that a type is `Sized`.
+fn sized(solver: &Solver<'_>, clauses: &[ir::Term]) -> Vec<ir::Predicate> {
+    let program = solver.program();
+    let clauses = clauses.iter().map(|it| it.as_predicate());
+    clauses.filter(|&it| program.trait_id(it) == program.lang_trait(ir::Lang::Sized)).collect()
 }
 
 /// Whether a goal's where-clauses, normalized in its environment, are not those of the environment.
