@@ -142,7 +142,9 @@ impl Infer<'_> {
             }
         }
         // A clause may hide the very impl that normalized it. rustc stops at the first pass.
-        let (mut env, mut failures) = if latest.0 == before { latest } else { first };
+        // If the fuel is gone, nothing says that the passes would not have settled.
+        let (mut env, mut failures) =
+            if latest.0 == before || self.fuel == 0 { latest } else { first };
         if failures.iter().any(|it| it.1.is_limit()) {
             // Nothing says that such a clause's aliases are rigid. It is kept as written, so that a
             // goal which needs it meets the limit too, and is not taken to fail.

@@ -85,7 +85,12 @@ impl<'s> Infer<'s> {
     pub(super) fn conclude_by(&mut self, source: Source, goal: Goal<'s>) -> QueryResult {
         let _span =
             tracing::debug_span!("candidate", source = %source.describe(self.program)).entered();
-        self.conclude(|infer| infer.match_source(source, goal))
+        let mut response = self.conclude(|infer| infer.match_source(source, goal))?;
+        // Should a binding turn out not to apply, the alias has some other value.
+        if response.certainty.is_limit() && !matches!(source, Source::Impl(_)) {
+            response.result = None;
+        }
+        Ok(response)
     }
 
     /// The answer that a rule leads to. A value is read only once the conditions have been tried,

@@ -113,3 +113,22 @@ fn an_explanation_does_not_follow_a_goal_that_fails_at_every_size() {
     assert_eq!(last_clauses(infer.proof_tree(goal)), (34, Some(Cut::Limit)));
     assert_eq!(last_clauses(infer.proof_tree_to_depth(goal, 2)), (3, Some(Cut::Limit)));
 }
+
+#[test]
+fn an_environment_that_ran_out_of_fuel_says_so() {
+    let (b, lib) = library();
+    let (t, source) = (b.param("T"), b.new_trait("Source", ()));
+    let out = b.new_assoc_type(source, "Out", ());
+    b.add_value(b.new_impl(t, b.implements(source, t)), out, (), Ty::U8);
+    // Only the second pass sees that the first clause hides the impl from the other.
+    let scope = b.new_fn("f", t, &[], Ty::UNIT);
+    b.add_clause(scope, b.implements(source, lib.respell(b.program(), t)));
+    b.add_clause(scope, b.implements(lib.copy, b.ty(out, t)));
+    let program = b.finish().unwrap();
+    let settled = Solver::new(&program).env_of(scope);
+    for fuel in 0..100 {
+        let solver = Solver::with_options(&program, Options { fuel, ..Options::default() });
+        let is_settled = solver.env_of(scope) == settled;
+        assert!(is_settled || !solver.env_errors(scope).is_empty(), "with {fuel} of fuel");
+    }
+}
