@@ -101,7 +101,7 @@ impl Infer<'_> {
         let certainty = self.solve_nested(0)?;
         require(self.leak_check(Universe::ROOT))?;
 
-        let open: Vec<_> = self.nested.drain(..).collect();
+        let open = std::mem::take(&mut self.nested);
         let reason = |goal: Nested| match goal.stalled {
             // To follow it down would take as long again, for each step.
             Some(cause) if cause.is_limit() => Some(OverlapReason::Overflow(goal.predicate)),
