@@ -16,6 +16,15 @@ use crate::solver::Solver;
 /// Normalizing one clause can enable another, so there are several passes, but never many.
 const MAX_PASSES: usize = 4;
 
+/// What one pass makes of the clauses.
+#[derive(Clone)]
+struct Pass {
+    env: Env,
+    failures: Vec<(Predicate, Answer)>,
+    /// The fuel ran out, so nothing says whether the passes would have settled.
+    is_spent: bool,
+}
+
 impl Solver<'_> {
     /// The environment inside a declaration.
     pub fn env_of(&self, id: impl Into<DefId>) -> Env {
@@ -130,21 +139,24 @@ impl Infer<'_> {
                     assumed
                 })
             };
-            (make_env(program, mode, clauses.iter().zip(&assumed).map(normalize)), failures)
+            let env = make_env(program, mode, clauses.iter().zip(&assumed).map(normalize));
+            let is_spent = self.fuel == 0 && !failures.is_empty();
+            Pass { env, failures, is_spent }
         };
         let start = make_env(program, mode, assumed.iter().copied());
-        let first =
-            if program.has(start, Flags::ALIAS) { pass(start) } else { (start, Vec::new()) };
+        let first = match program.has(start, Flags::ALIAS) {
+            true => pass(start),
+            false => Pass { env: start, failures: Vec::new(), is_spent: false },
+        };
         let (mut before, mut latest) = (start, first.clone());
         for _ in 1..MAX_PASSES {
-            if latest.0 != before {
-                (before, latest) = (latest.0, pass(latest.0));
+            if latest.env != before && !latest.is_spent {
+                (before, latest) = (latest.env, pass(latest.env));
             }
         }
         // A clause may hide the very impl that normalized it. rustc stops at the first pass.
-        // If the fuel is gone, nothing says that the passes would not have settled.
-        let (mut env, mut failures) =
-            if latest.0 == before || self.fuel == 0 { latest } else { first };
+        let Pass { mut env, mut failures, .. } =
+            if latest.env == before || latest.is_spent { latest } else { first };
         if failures.iter().any(|it| it.1.is_limit()) {
             // Nothing says that such a clause's aliases are rigid. It is kept as written, so that a
             // goal which needs it meets the limit too, and is not taken to fail.
