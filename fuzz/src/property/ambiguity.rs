@@ -52,8 +52,8 @@ pub(crate) fn check(model: &Model, seed: u64, tally: &mut Tally) -> Checked {
                     Some("an outlives bound is taken apart before it is normalized")
                 }
                 _ => excuse([reply, &plain], meets_limit).or_else(|| {
-                    let is_guided = is_guided(solver, goal) || is_guided(&solvers[1], goals.1);
-                    (is_reordered && is_guided).then_some("the order of clauses decides a guess")
+                    (is_reordered && (is_guided(solver, goal) || is_guided(&solvers[1], goals.1)))
+                        .then_some("the order of clauses decides a guess")
                 }),
             };
             let excuse = excuse.or_else(|| {
@@ -81,9 +81,8 @@ fn is_guided(solver: &Solver<'_>, goal: Goal) -> bool {
     };
     // A tree shows the goal once it has been guessed. Under a binder, the guide may then not hold.
     let has_binder = solver.program().has(goal.predicate, Flags::BOUND);
-    let nodes = rules::proof(solver, goal);
     goal.unknowns > 0
-        && nodes
+        && rules::proof(solver, goal)
             .iter()
             .flat_map(|it| &it.candidates)
             .any(|it| (it.chosen || has_binder) && guides(it.source))

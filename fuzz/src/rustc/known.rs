@@ -22,10 +22,9 @@ pub(super) fn difference(
     let only = |words: &[&str]| theirs.marks(Part::Goal(0)).all(|it| words.contains(&&*it.word));
     let any = |word: &str| theirs.marks(Part::Goal(0)).any(|it| it.word == word);
     let accepts = |model: Model| -> Result<bool> {
-        let other = Sample { model, ..*sample };
         let is_accepted = |it: Vec<Judgment>| it[0].verdict(Part::Goal(0)) == Verdict::Accepted;
-        let is_changed = other != *sample;
-        let source = Source::new(&[other]);
+        let is_changed = model != sample.model;
+        let source = Source::new(&[Sample { model, ..*sample }]);
         let judgments = oracles.iter().filter_map(|&it| source.rustc(it).transpose());
         Ok(is_changed && judgments.process_results(|mut all| all.any(is_accepted))?)
     };

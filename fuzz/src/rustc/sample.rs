@@ -14,7 +14,7 @@ const GOALS: usize = 3;
 const BROKEN: usize = 2;
 
 /// A program whose goals are written as Rust that compiles only if they hold.
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub(super) struct Sample {
     pub model: Model,
     /// A goal that can be put either way goes in a body, rather than in an impl.
